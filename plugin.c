@@ -6,7 +6,7 @@
 
 #include "env_probe/base/json.h"
 #include "env_probe/base/sized.h"
-#include "env_probe/check/hint.h"
+#include "env_probe/hint/hint.h"
 #include "env_probe/tool/host_aspect.h"
 #include "env_probe/tool/request.h"
 #include "env_probe/tool/schema.h"

@@ -1,7 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/hardware.h"
+#include "env_probe/detect/system/hardware.h"
 
 json_t *aspect_arch(struct probe *probe, const struct arguments *arguments) {
     (void)arguments;

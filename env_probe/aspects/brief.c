@@ -3,11 +3,11 @@
 
 #include <string.h>
 
-#include "env_probe/detect/command_shell.h"
-#include "env_probe/detect/container.h"
-#include "env_probe/detect/hardware.h"
-#include "env_probe/detect/install.h"
-#include "env_probe/detect/python_install.h"
+#include "env_probe/detect/install/install.h"
+#include "env_probe/detect/python/python_install.h"
+#include "env_probe/detect/shell/command_shell.h"
+#include "env_probe/detect/system/container.h"
+#include "env_probe/detect/system/hardware.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"

@@ -1,8 +1,8 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/directory.h"
-#include "env_probe/detect/msys2.h"
+#include "env_probe/detect/repository/directory.h"
+#include "env_probe/detect/system/msys2.h"
 
 json_t *aspect_cwd(struct probe *probe, const struct arguments *arguments) {
     (void)arguments;

@@ -4,7 +4,7 @@
 
 #include "env_probe/aspects/answer.h"
 #include "env_probe/base/calendar.h"
-#include "env_probe/detect/zone.h"
+#include "env_probe/detect/system/zone.h"
 
 static const char *format_time(struct probe *probe, struct civil_time time, char separator,
                                const char *suffix) {

@@ -1,7 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/network.h"
+#include "env_probe/detect/system/network.h"
 
 static json_t *describe_proxy(struct probe *probe, const struct network *network) {
     json_t *proxy = json_object();

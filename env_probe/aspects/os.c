@@ -1,8 +1,8 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/container.h"
-#include "env_probe/detect/install.h"
+#include "env_probe/detect/install/install.h"
+#include "env_probe/detect/system/container.h"
 #include "env_probe/read/process.h"
 
 static json_t *describe_distro(struct probe *probe, const struct os_release *release) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "env_probe/detect/python_install.h"
+#include "env_probe/detect/python/python_install.h"
 #include "env_probe/parse/python_code.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"

@@ -1,7 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/resources.h"
+#include "env_probe/detect/system/resources.h"
 
 static void put_amount(struct probe *probe, json_t *answer, const char *key, uint64_t amount) {
     if (amount != AMOUNT_UNKNOWN)

@@ -1,8 +1,8 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/command_shell.h"
-#include "env_probe/detect/msys2.h"
+#include "env_probe/detect/shell/command_shell.h"
+#include "env_probe/detect/system/msys2.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/search_path.h"

@@ -1,7 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/terminal.h"
+#include "env_probe/detect/system/terminal.h"
 
 json_t *aspect_terminal(struct probe *probe, const struct arguments *arguments) {
     (void)arguments;

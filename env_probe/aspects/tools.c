@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/program.h"
+#include "env_probe/detect/program/program.h"
 #include "env_probe/read/search_path.h"
 
 static const char usual_commands[] =

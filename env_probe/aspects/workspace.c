@@ -1,13 +1,13 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/directory.h"
-#include "env_probe/detect/git_operation.h"
-#include "env_probe/detect/git_trust.h"
-#include "env_probe/detect/managers.h"
-#include "env_probe/detect/pins.h"
-#include "env_probe/detect/subprojects.h"
-#include "env_probe/detect/venv.h"
+#include "env_probe/detect/python/venv.h"
+#include "env_probe/detect/repository/directory.h"
+#include "env_probe/detect/repository/git_operation.h"
+#include "env_probe/detect/repository/git_trust.h"
+#include "env_probe/detect/workspace/managers.h"
+#include "env_probe/detect/workspace/pins.h"
+#include "env_probe/detect/workspace/subprojects.h"
 
 static json_t *git_answer(struct probe *probe, const struct repository *repository) {
     struct git_operation operation = git_operation_find(probe, repository);

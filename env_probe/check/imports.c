@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "env_probe/check/state.h"
-#include "env_probe/detect/python_files.h"
-#include "env_probe/detect/python_modules.h"
+#include "env_probe/detect/python/python_files.h"
+#include "env_probe/detect/python/python_modules.h"
 #include "env_probe/parse/python_imports.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"

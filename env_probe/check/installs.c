@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-#include "env_probe/detect/apt.h"
-#include "env_probe/detect/install.h"
+#include "env_probe/detect/install/apt.h"
+#include "env_probe/detect/install/install.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/process.h"

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "env_probe/check/check.h"
-#include "env_probe/detect/program.h"
+#include "env_probe/detect/program/program.h"
 #include "env_probe/parse/shell.h"
 
 /* What the earlier parts of the line, or the command's own wrappers, may have changed. */

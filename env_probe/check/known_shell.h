@@ -1,7 +1,7 @@
 /* The shells whose language `check` reads, and their built-in commands. */
 #pragma once
 
-#include "env_probe/detect/command_shell.h"
+#include "env_probe/detect/shell/command_shell.h"
 
 enum shell_family {
     IN_DASH = 1 << 0,

@@ -2,8 +2,8 @@
 #include "env_probe/check/imports.h"
 
 #include "env_probe/check/state.h"
-#include "env_probe/detect/python_install.h"
-#include "env_probe/detect/venv.h"
+#include "env_probe/detect/python/python_install.h"
+#include "env_probe/detect/python/venv.h"
 
 enum { MAX_NAMED = 8 };
 

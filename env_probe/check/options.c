@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "env_probe/check/option_uses.h"
-#include "env_probe/detect/busybox.h"
+#include "env_probe/detect/program/busybox.h"
 
 static const struct flavor {
     const char *id, *name;

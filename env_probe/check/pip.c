@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "env_probe/detect/python_install.h"
+#include "env_probe/detect/python/python_install.h"
 #include "env_probe/read/host.h"
 
 enum { MAX_PACKAGES_BYTES = 100 };

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "env_probe/check/syntax.h"
-#include "env_probe/detect/startup.h"
+#include "env_probe/detect/program/startup.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/variables.h"

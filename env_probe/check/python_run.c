@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "env_probe/check/state.h"
-#include "env_probe/detect/python_files.h"
-#include "env_probe/detect/reach.h"
+#include "env_probe/detect/python/python_files.h"
 #include "env_probe/parse/shebang.h"
 #include "env_probe/read/binary.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
+#include "env_probe/read/reach.h"
 #include "env_probe/read/variables.h"
 
 static bool find_python(const struct step *step, struct python *python) {

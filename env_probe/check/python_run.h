@@ -2,7 +2,7 @@
 #pragma once
 
 #include "env_probe/check/judge.h"
-#include "env_probe/detect/python_path.h"
+#include "env_probe/detect/python/python_path.h"
 
 struct python_run {
     struct python python;

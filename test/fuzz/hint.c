@@ -1,7 +1,7 @@
 /* The input is a command line, a NUL, and the command's output. */
 #include "test/fuzz/fuzz.h"
 
-#include "env_probe/check/hint.h"
+#include "env_probe/hint/hint.h"
 
 static void require_one_short_line(const jaato_outcome *outcome) {
     static const char config[] = "{\"hints_after_commands\":true}";

@@ -11,8 +11,17 @@ LAYERS = [
     ".",
     "tool",
     "aspects",
+    "hint",
     "check",
-    "detect",
+    "detect/cure",
+    "detect/workspace",
+    "detect/version",
+    "detect/python",
+    "detect/install",
+    "detect/program",
+    "detect/repository",
+    "detect/shell",
+    "detect/system",
     "read",
     "parse",
     "sys",
@@ -38,7 +47,7 @@ PACKAGE = PROJECT / "abi/python/jaato_environment"
 
 def layer_of(path):
     folders = [name for name in Path(path).parent.parts if name != "env_probe"]
-    return folders[0] if folders else "."
+    return "/".join(folders) or "."
 
 
 def may_use(user, used):

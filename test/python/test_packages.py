@@ -20,7 +20,7 @@ PARTS = {"python3-minimal": "python3"}
 
 
 def programs_in_the_table():
-    source = (PROJECT / "env_probe/detect/install_packages.c").read_text()
+    source = (PROJECT / "env_probe/detect/install/install_packages.c").read_text()
     rows = re.findall(r'^    \{((?:"[^"]*"\s*)+),', source, re.M)
     return [name for row in rows for name in row.replace('"', " ").split()]
 

@@ -1,0 +1,133 @@
+/* The command that adds a package here. It never overrides PEP 668. */
+#include "env_probe/detect/python/python_install.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "env_probe/detect/python/venv.h"
+#include "env_probe/read/files.h"
+#include "env_probe/read/host.h"
+#include "env_probe/read/path.h"
+#include "env_probe/read/variables.h"
+
+static bool is_in_library(const struct python *python, const char *package) {
+    struct probe *probe = python->tree.probe;
+    return python->library &&
+           file_exists(python->tree,
+                       path_in(probe, path_in(probe, python->library, package), "__init__.py"));
+}
+
+bool python_lacks(const struct python *python, const char *name) {
+    if (is_in_library(python, name))
+        return false;
+    struct python_path path = python_path_of(python, &(struct python_launch){0});
+    return python_module(&path, name).state == MODULE_MISSING;
+}
+
+static bool has_uv(struct probe *probe) {
+    return program_find(probe, "uv").state == PROGRAM_FOUND;
+}
+
+static const char *for_itself(const struct python *python) {
+    struct probe *probe = python->tree.probe;
+    struct arena *arena = &probe->arena;
+    const char *active = variable_nonempty(probe, "VIRTUAL_ENV");
+    bool is_venv = python->kind == PYTHON_VENV;
+    /* Outside a venv, pip turns to the user's own site-packages. */
+    int error = is_venv ? file_may_write(python->tree, python->prefix) : 0;
+    if (error == EACCES || error == EROFS)
+        return NULL;
+    if (!python_lacks(python, "pip"))
+        return arena_format(arena, "%s -m pip install", python->name);
+    if (!is_venv)
+        return NULL;
+    if (has_uv(probe))
+        return active && strcmp(active, python->prefix) == 0
+                   ? "uv pip install"
+                   : arena_format(arena, "uv pip install --python %s", python->name);
+    return is_in_library(python, "ensurepip")
+               ? arena_format(arena, "%s -m ensurepip && %s -m pip install", python->name,
+                              python->name)
+               : NULL;
+}
+
+static const char *python_in(struct probe *probe, const char *folder) {
+    return venv_python(probe, &(struct venv){.path = folder});
+}
+
+static const char *for_project_venv(const struct python *python, const struct venv *own) {
+    struct probe *probe = python->tree.probe;
+    struct arena *arena = &probe->arena;
+    const char *typed = python_in(probe, own->relative);
+    struct python inner = python_at(probe->real, typed, venv_python(probe, own));
+    if (!inner.library || !venv_python_line(probe, own, "-V"))
+        return NULL;
+    const char *direct = arena_format(arena, "%s -m pip install", typed);
+    if (host_shell_for(probe, span_of(direct)) == HOST_GIVES_SHELL && !python_lacks(&inner, "pip"))
+        return direct;
+    if (has_uv(probe))
+        return arena_format(arena, "uv pip install --python %s", own->relative);
+    /* The packages' names come last, so the line cannot end in the ; that asks for a shell. */
+    if (!python_lacks(python, "pip"))
+        return arena_format(arena, "%s -m pip --python %s install", python->name, own->relative);
+    return is_in_library(&inner, "ensurepip")
+               ? arena_format(arena, "%s -m ensurepip && %s", typed, direct)
+               : NULL;
+}
+
+static const char *for_new_venv(const struct python *python, const char *folder) {
+    struct probe *probe = python->tree.probe;
+    struct arena *arena = &probe->arena;
+    const char *name = python->name;
+    if (is_in_library(python, "ensurepip"))
+        return arena_format(arena, "%s -m venv %s && %s -m pip install", name, folder,
+                            python_in(probe, folder));
+    if (has_uv(probe))
+        return arena_format(arena, "uv venv --python %s %s && uv pip install --python %s", name,
+                            folder, folder);
+    /* Debian keeps ensurepip in python3-venv. Without it, the system's pip can fill a bare venv. */
+    if (!python_lacks(python, "pip"))
+        return arena_format(arena, "%s -m venv --without-pip %s && %s -m pip --python %s install",
+                            name, folder, name, folder);
+    return NULL;
+}
+
+/* A usual name for a venv that is not yet taken, or NULL. */
+static const char *free_folder(struct probe *probe, const struct project *project) {
+    static const char *const names[] = {".venv", "venv"};
+    struct sys_file file;
+    int error = file_may_write(probe->real, project->directory);
+    for (size_t i = 0; i < COUNT_OF(names) && error != EACCES && error != EROFS; i++)
+        if (file_stat_link(probe->real, path_in(probe, project->directory, names[i]), &file) ==
+            ENOENT)
+            return names[i];
+    return NULL;
+}
+
+/* A host that starts no shell at all cannot run `a && b`. */
+static const char *if_it_runs(struct probe *probe, const char *command) {
+    return command && strstr(command, "&&") &&
+                   host_shell_for(probe, span_of(command)) == HOST_GIVES_NO_SHELL
+               ? NULL
+               : command;
+}
+
+struct python_install python_install_advice(const struct python *python) {
+    struct probe *probe = python->tree.probe;
+    struct project project;
+    if (python->kind == PYTHON_UNKNOWN)
+        return (struct python_install){0};
+    const char *command = pip_refusal_of(python, "install") == PIP_ACCEPTS
+                              ? if_it_runs(probe, for_itself(python))
+                              : NULL;
+    if (command || project_find(probe, &project) != 0)
+        return (struct python_install){command, NULL};
+    struct venv own = venv_of_project(probe, &project);
+    const char *folder = own.relative;
+    command = folder ? if_it_runs(probe, for_project_venv(python, &own)) : NULL;
+    if (!command) {
+        folder = free_folder(probe, &project);
+        command = folder ? if_it_runs(probe, for_new_venv(python, folder)) : NULL;
+    }
+    return (struct python_install){command, command ? python_in(probe, folder) : NULL};
+}

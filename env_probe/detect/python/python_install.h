@@ -1,0 +1,23 @@
+/* Whether pip will install for a Python, and what to type so that a package gets installed. */
+#pragma once
+
+#include "env_probe/detect/python/python_modules.h"
+
+enum pip_refusal {
+    PIP_ACCEPTS,
+    PIP_EXTERNALLY_MANAGED, /* PEP 668, and neither pip's config nor a variable overrides it. */
+    PIP_REQUIRES_VENV,      /* The option require-virtualenv is set. */
+    PIP_MAY_REFUSE,         /* A file was not read. */
+};
+/* For `pip install` or `pip uninstall` without options. */
+enum pip_refusal pip_refusal_of(const struct python *python, const char *command);
+
+/* Whether `python -m NAME` is certain to find no such module. For pip and ensurepip. */
+bool python_lacks(const struct python *python, const char *name);
+
+struct python_install {
+    const char *command; /* Ready for the packages' names. NULL if we know of none that works. */
+    /* If it installs into the project's venv and not for this Python: ".venv/bin/python". */
+    const char *other_python;
+};
+struct python_install python_install_advice(const struct python *python);

@@ -1,0 +1,121 @@
+/* What is amiss with the virtual environment that commands should use. */
+#include "env_probe/detect/python/venv.h"
+
+#include <string.h>
+
+#include "env_probe/detect/program/program.h"
+#include "env_probe/parse/setting.h"
+#include "env_probe/parse/shebang.h"
+#include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
+
+enum { MAX_SCRIPTS = 1000, MAX_SCRIPTS_READ = 8, MAX_FIRST_LINE = 256 };
+
+/* ": run `LINE`", or "" where this host cannot run the Python of the project's own venv. */
+static const char *advice_to_run(struct probe *probe, const struct venv *own,
+                                 const char *arguments) {
+    const char *line = venv_python_line(probe, own, arguments);
+    return line ? arena_format(&probe->arena, ": run `%s`", line) : "";
+}
+
+/* pip and uv write the venv's absolute path into the #! line of each script that they install. */
+static bool was_moved(struct probe *probe, const struct project *project, const struct venv *own) {
+    const char *bin = NULL;
+    struct texts names = {0};
+    const char *way = arena_format(&probe->arena, "%s/bin", own->relative);
+    if (project_file(probe, project, project->directory, way, SYS_DIRECTORY, &bin) == 0)
+        (void)file_list(probe->real, bin, MAX_SCRIPTS, &names);
+    for (size_t i = 0, opened = 0; i < names.count && opened < MAX_SCRIPTS_READ; i++) {
+        struct span name = span_of(names.items[i]);
+        const char *path = NULL;
+        struct span start;
+        struct shebang shebang;
+        if (span_starts_any_case(name, "activate") || venv_is_python_name(name) ||
+            project_file(probe, project, bin, name.start, SYS_REGULAR, &path) != 0)
+            continue;
+        opened++;
+        (void)file_start(probe->real, path, MAX_FIRST_LINE, &start);
+        if (!shebang_parse(start, &shebang) || !venv_is_python_name(shebang_name(&shebang)))
+            continue;
+        const char *folder = path_parent(probe, span_copy(&probe->arena, shebang.interpreter));
+        /* A package may also bring a script for the system's Python. */
+        if (folder && !span_among(span_of(folder), "/bin /usr/bin /usr/local/bin"))
+            return strcmp(folder, bin) != 0 && !file_is_same(probe->real, folder, bin);
+    }
+    return false;
+}
+
+static bool lacks(struct probe *probe, const struct venv *venv, const char *name) {
+    struct sys_file file;
+    return file_is_absent(
+        file_stat_link(venv_tree(probe, venv), path_in(probe, venv->path, name), &file));
+}
+
+static bool lacks_pip(struct probe *probe, const struct venv *venv) {
+    const char *config = "";
+    bool is_windows = probe->platform == SYS_WINDOWS;
+    if (!lacks(probe, venv, is_windows ? "Scripts\\pip.exe" : "bin/pip") ||
+        !lacks(probe, venv, is_windows ? "Scripts\\pip3.exe" : "bin/pip3"))
+        return false;
+    /* With the system's packages, `python -m pip` may work all the same. */
+    const char *path = path_in(probe, venv->path, "pyvenv.cfg");
+    struct sys_file file;
+    if (file_stat_link(venv_tree(probe, venv), path, &file) == 0 && file.kind == SYS_REGULAR)
+        (void)file_text(venv_tree(probe, venv), path, &config);
+    return !span_is_any_case(setting_in(config, "include-system-site-packages"), "true");
+}
+
+static void note_no_pip(struct probe *probe, const struct venv *venv) {
+    bool can_use_uv = venv->relative && !span_starts(span_of(venv->relative), "..") &&
+                      program_find(probe, "uv").state == PROGRAM_FOUND;
+    if (can_use_uv)
+        probe_note(probe, "virtual_env has no pip: run `uv pip install --python %s PACKAGE`",
+                   venv->relative);
+    else
+        probe_note(probe, "virtual_env has no pip");
+}
+
+static void note_state(struct probe *probe, const struct project *project,
+                       const struct venv *venv) {
+    struct sys_file file;
+    if (file_is_absent(file_stat_link(venv_tree(probe, venv), venv->path, &file))) {
+        probe_note(probe, "virtual_env does not exist");
+        return;
+    }
+    if (venv_is_broken(probe, venv)) {
+        /* A conda environment need not have a Python. */
+        if (!venv->is_conda)
+            probe_note(probe, "virtual_env is broken: its Python is gone, so it must be made anew");
+        return;
+    }
+    /* On Windows, conda's Python is not in a folder of scripts, where we would recognise it. */
+    if (!venv->is_on_path && !(venv->is_conda && probe->platform == SYS_WINDOWS))
+        probe_note(probe, "virtual_env is not activated%s", advice_to_run(probe, venv, "ARGS"));
+    if (venv->relative && was_moved(probe, project, venv))
+        probe_note(probe, "virtual_env was moved, so its activate and scripts use the old path%s",
+                   advice_to_run(probe, venv, "-m MODULE"));
+    if (lacks_pip(probe, venv))
+        note_no_pip(probe, venv);
+}
+
+const char *venv_report(struct probe *probe, const struct project *project) {
+    struct venv active = venv_active(probe, project);
+    struct venv own = venv_of_project(probe, project);
+    struct venv shown = active.path ? active : own;
+    if (!shown.path)
+        return NULL;
+    bool is_own = own.path && (!active.path || file_is_same(probe->real, own.path, active.path));
+    if (is_own)
+        shown.relative = own.relative;
+    struct sys_file file;
+    /* The host makes a pending venv, and gives it pip, before the next command. */
+    if (!active.path || !probe->call.pending_venv)
+        note_state(probe, project, &shown);
+    else if (file_is_absent(file_stat(probe->real, active.path, &file)))
+        probe_note(probe, "virtual_env does not exist until the first command");
+    if (own.path && !is_own)
+        probe_note(probe, "the project's own venv, %s, is not the active one%s", own.path,
+                   venv_is_broken(probe, &own) ? ", and is broken"
+                                               : advice_to_run(probe, &own, "ARGS"));
+    return shown.path;
+}

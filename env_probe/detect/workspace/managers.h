@@ -1,0 +1,18 @@
+/* The package managers that a project's files call for. */
+#pragma once
+
+#include "env_probe/detect/repository/project.h"
+
+struct managers {
+    struct texts names;
+    bool is_incomplete; /* A file could not be read, so its language is left out. */
+};
+
+/*
+ * For each language, the nearest folder with a `packageManager` or a lock file wins, and
+ * without one the nearest manifest. Notes managers that are not installed, and rival lock files.
+ */
+struct managers managers_find(struct probe *probe, const struct project *project);
+/* The same for one link-free folder alone. The notes call it `name`. */
+struct managers managers_of_subproject(struct probe *probe, const struct project *project,
+                                       const char *name, const char *folder);

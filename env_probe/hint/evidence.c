@@ -1,0 +1,128 @@
+#include "env_probe/hint/evidence.h"
+
+#include <string.h>
+
+/* clang-format off */
+/* What shells, env, sudo, xargs, find, version managers and jaato print for a program. */
+static const char *const cannot_start[] = {
+    "not found", "No such file or directory", "no such file or directory", "Permission denied",
+    "permission denied", "s a directory", "bad interpreter", "cannot execute", "can't execute",
+    "Exec format error", "is not recognized", "is not installed", "No version is set",
+    "could not choose", NULL,
+};
+static const char no_module[] = "No module named ";
+static const char no_ensurepip[] = "because ensurepip is not"; /* From Debian's venv. */
+/*
+ * What GNU, BusyBox, toybox and BSD programs print for an option or an awk function. A first letter
+ * is left off where they differ in its case.
+ */
+static const char *const bad_option[] = {
+    "nvalid ", "nrecognized", "llegal ", "nknown ", "bad ", "can't ", "cannot ", "sage:",
+    "never defined", "undefined", "No such file or directory", "extra characters", "expects ", NULL,
+};
+/* What pip, uv, sudo and the system's package managers print when they refuse. */
+static const char *const refuses_install[] = {
+    "externally-managed-environment", "externally managed", "No module named pip",
+    "activated virtualenv", "are you root", "Permission denied", "superuser",
+    "unless you are root", "Root privileges", "password is required", "no new privileges",
+    "Read-only file system", "Unable to locate package", "no installation candidate", "Abort.",
+    NULL,
+};
+/* clang-format on */
+
+static bool has_phrase(struct span text, const char *const *phrases) {
+    while (*phrases && !span_find(text, *phrases))
+        phrases++;
+    return *phrases;
+}
+
+static bool is_in_name(char letter) {
+    return text_is_letter(letter) || text_is_digit(letter) || letter == '_' || letter == '-';
+}
+
+static bool has_name(struct span text, const char *name) {
+    const char *end = text.start + text.length;
+    size_t length = strlen(name);
+    for (const char *at = text.start;
+         length && (at = span_find((struct span){at, (size_t)(end - at)}, name)); at++)
+        if ((at == text.start || !is_in_name(at[-1])) &&
+            (at + length == end || !is_in_name(at[length])))
+            return true;
+    return false;
+}
+
+/* A finding without names is one whose message varies, such as that of a broken #! line. */
+static bool has_any_name(struct span line, const struct finding *finding) {
+    for (size_t i = 0; i < finding->names.count; i++)
+        if (has_name(line, finding->names.items[i]))
+            return true;
+    return !finding->names.count;
+}
+
+/* A shell signs its own errors: "/bin/sh: 1:", "zsh:1:", "ksh[1]:" or "E: mksh:". */
+static bool is_from_shell(struct span line) {
+    struct span signer;
+    if (span_starts(line, "E: ") || span_starts(line, "W: "))
+        line = span_from(line, strlen("E: "));
+    const char *bracket = span_find(line, "sh[");
+    return span_next(&line, ':', &signer) && line.start && !span_find(signer, " ") &&
+           (span_ends(signer, "sh") || (bracket && bracket < line.start));
+}
+
+static bool has_start_of_word(struct span line, const char *word) {
+    char start[3];
+    text_copy(start, sizeof start, word);
+    return span_find(line, start);
+}
+
+static bool line_confirms(struct span line, const struct finding *finding) {
+    const char *module = NULL;
+    switch (finding->kind) {
+    case FINDING_PROGRAM:
+        return has_any_name(line, finding) && has_phrase(line, cannot_start);
+    case FINDING_MODULE:
+        if (span_find(line, no_ensurepip))
+            return strcmp(finding->word, "ensurepip") == 0;
+        module = span_find(line, no_module);
+        /* A script that catches the error and prints it has not failed for it. */
+        return module && span_find(line, ": No module") &&
+               has_any_name(span_from(line, (size_t)(module - line.start)), finding);
+    case FINDING_OPTION:
+        return has_any_name(line, finding) && has_phrase(line, bad_option);
+    case FINDING_INSTALL:
+        return has_phrase(line, refuses_install);
+    default:
+        if (finding->silent)
+            return strcmp(finding->word, "echo -e") == 0 && span_starts(line, "-e ");
+        return is_from_shell(line) && (!finding->unsure || has_start_of_word(line, finding->word));
+    }
+}
+
+bool run_has_failed(const struct run *run) {
+    return run->ending != JAATO_OUTCOME_EXITED || run->status != 0;
+}
+
+bool run_has_complaint(const struct run *run) {
+    return span_find(run->output, no_module) || has_phrase(run->output, refuses_install) ||
+           has_phrase(run->output, cannot_start) || has_phrase(run->output, bad_option);
+}
+
+/* In a line that failed, what stands behind && or `set -e` may never have run. */
+static bool was_reached(const struct run *run, const struct finding *finding) {
+    static const char *const stops[] = {"&&", "set -", "exit", NULL};
+    uintptr_t offset = (uintptr_t)finding->command.start - (uintptr_t)run->line.start;
+    struct span before = {run->line.start, offset < run->line.length ? offset : run->line.length};
+    return !run_has_failed(run) || !has_phrase(before, stops);
+}
+
+bool run_confirms(const struct run *run, const struct finding *finding) {
+    if (finding->kind == FINDING_NO_SHELL)
+        return finding->silent || run_has_failed(run);
+    if (finding->silent && !finding->unsure && was_reached(run, finding))
+        return true;
+    struct span line;
+    for (struct span rest = run->output; span_next(&rest, '\n', &line);)
+        if (line_confirms(line, finding))
+            return true;
+    return false;
+}
