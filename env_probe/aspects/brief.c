@@ -117,7 +117,7 @@ static void look_up(struct brief *brief, const char *names) {
 static void say_missing(struct brief *brief, const char *names) {
     for (size_t i = 0; i < brief->program_count; i++) {
         const char *name = brief->programs[i].name;
-        if (brief->programs[i].state != PROGRAM_MISSING || !span_among(span_of(name), names) ||
+        if (brief->programs[i].state != PROGRAM_MISSING || !text_among(name, names) ||
             (strcmp(name, "sudo") == 0 && process_is_privileged()))
             continue;
         const char *instead = program_instead(brief->probe, name);
@@ -146,10 +146,9 @@ static void say_flavors(struct brief *brief, bool with_gnu) {
     struct texts names = {0}, flavors = {0}, distinct = {0};
     for (size_t i = 0; i < brief->program_count; i++) {
         const struct program *program = &brief->programs[i];
-        const char *flavor = span_among(span_of(program->name), flavored)
-                                 ? program_flavor(brief->probe, program)
-                                 : NULL;
-        if (!flavor || span_among(span_of(flavor), with_gnu ? "procps" : "procps gnu"))
+        const char *flavor =
+            text_among(program->name, flavored) ? program_flavor(brief->probe, program) : NULL;
+        if (!flavor || text_among(flavor, with_gnu ? "procps" : "procps gnu"))
             continue;
         texts_add(arena, &names, program->name);
         texts_add(arena, &flavors, flavor);

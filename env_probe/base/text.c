@@ -76,12 +76,17 @@ bool span_is_any_case(struct span span, const char *text) {
 }
 
 bool span_among(struct span word, const char *words) {
-    struct span candidate;
-    for (struct span rest = span_of(words); span_next(&rest, ' ', &candidate);)
-        if (word.length && candidate.length == word.length &&
-            memcmp(candidate.start, word.start, word.length) == 0)
+    if (!word.length || !*word.start || memchr(word.start, ' ', word.length))
+        return false;
+    for (const char *at = strchr(words, *word.start); at; at = strchr(at + 1, *word.start))
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == word.length &&
+            memcmp(at, word.start, word.length) == 0)
             return true;
     return false;
+}
+
+bool text_among(const char *word, const char *words) {
+    return word && span_among(span_of(word), words);
 }
 
 bool span_among_any_case(struct span word, const char *words) {

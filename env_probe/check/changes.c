@@ -104,11 +104,12 @@ static void note_written(const struct step *step, const struct shell_word *word)
     const char *name = shell_literal(word);
     if (name && span_starts(span_of(name), "/dev/"))
         return;
-    if (!name || is_among(path_base(name), ". ..") ||
+    if (!name || text_among(path_base(name), ". ..") ||
         !add_word(&check->written_files, span_of(name)))
         check->changed |= CHANGED_FILES;
     bool is_unknown_place = word->traits & SHELL_TILDE || word->text[0] == *SHELL_UNKNOWN_PART;
-    if (!(check->changed & CHANGED_INSTALLED) && !is_among(step->name, "rm rmdir mkdir sed find") &&
+    if (!(check->changed & CHANGED_INSTALLED) &&
+        !text_among(step->name, "rm rmdir mkdir sed find") &&
         (is_unknown_place || may_be_on_path(step, word->text)))
         check->changed |= CHANGED_INSTALLED;
 }
@@ -116,7 +117,7 @@ static void note_written(const struct step *step, const struct shell_word *word)
 void note_redirects(const struct step *step) {
     for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
         if (strchr(each->symbol, '>') &&
-            !(is_among(each->symbol, ">&") && is_among(each->target->text, "1 2 -")))
+            !(text_among(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
             note_written(step, each->target);
 }
 
@@ -144,23 +145,25 @@ static const char *venv_activated_by(const struct step *step, const struct shell
 static bool note_shell_state(const struct step *step) {
     struct check *check = step->check;
     const struct shell_word *word = step->words->next;
-    if (is_among(step->typed, ". source eval builtin")) {
-        check->activated = is_among(step->typed, ". source") ? venv_activated_by(step, word) : NULL;
+    if (text_among(step->typed, ". source eval builtin")) {
+        check->activated =
+            text_among(step->typed, ". source") ? venv_activated_by(step, word) : NULL;
         note_unseen_script(check);
-        check->verdict.complete &= is_among(step->typed, ". source");
+        check->verdict.complete &= text_among(step->typed, ". source");
         check->directory = check->activated ? check->directory : NULL;
-    } else if (is_among(step->typed, "cd chdir pushd popd")) {
+    } else if (text_among(step->typed, "cd chdir pushd popd")) {
         note_directory(step);
-    } else if (is_among(step->typed, "alias hash enable autoload zmodload module nvm deactivate") ||
-               (word && is_among(word->text, "activate"))) {
+    } else if (text_among(step->typed,
+                          "alias hash enable autoload zmodload module nvm deactivate") ||
+               (word && text_among(word->text, "activate"))) {
         note_unseen_script(check);
-    } else if (is_among(step->typed, "set shopt setopt unsetopt emulate")) {
+    } else if (text_among(step->typed, "set shopt setopt unsetopt emulate")) {
         for (; word; word = word->next)
-            if (!is_among(step->typed, "set") ||
-                !(is_among(word->text, "pipefail errexit nounset xtrace") ||
+            if (!text_among(step->typed, "set") ||
+                !(text_among(word->text, "pipefail errexit nounset xtrace") ||
                   !word->text[strspn(word->text, "-+euxvo")]))
                 check->changed |= CHANGED_OPTIONS;
-    } else if (is_among(step->typed, "export unset local declare typeset readonly read let")) {
+    } else if (text_among(step->typed, "export unset local declare typeset readonly read let")) {
         for (; word; word = word->next)
             note_assignment(check, word);
     } else {
@@ -171,10 +174,10 @@ static bool note_shell_state(const struct step *step) {
 
 static bool may_install(const struct step *step) {
     bool is_own_script = step->typed != step->name && !strstr(step->typed, "bin/");
-    if (is_own_script || is_among(step->name, installers))
+    if (is_own_script || text_among(step->name, installers))
         return true;
     for (const struct shell_word *word = step->words; word; word = word->next)
-        if (is_among(word->text, install_words) || strstr(word->text, "install") ||
+        if (text_among(word->text, install_words) || strstr(word->text, "install") ||
             strstr(word->text, "setup") || may_be_on_path(step, word->text))
             return true;
     return step->input.start && span_find(step->input, "install");
@@ -182,23 +185,23 @@ static bool may_install(const struct step *step) {
 
 /* What a find starts with -exec is noted as a step of its own. */
 static bool only_finds(const struct step *step) {
-    const struct shell_word *word = is_among(step->name, "find") ? step->words : NULL;
-    while (word && !is_among(word->text, "-delete -fls -fprint -fprint0 -fprintf"))
+    const struct shell_word *word = text_among(step->name, "find") ? step->words : NULL;
+    while (word && !text_among(word->text, "-delete -fls -fprint -fprint0 -fprintf"))
         word = word->next;
-    return is_among(step->name, "find") && !word;
+    return text_among(step->name, "find") && !word;
 }
 
 void note_changes(const struct step *step) {
     struct check *check = step->check;
     const struct shell_word *first = step->words->next;
-    bool only_asks = first && !first->next && is_among(first->text, "--version -V --help");
-    if (note_shell_state(step) || is_among(step->name, readers) || only_asks || only_finds(step))
+    bool only_asks = first && !first->next && text_among(first->text, "--version -V --help");
+    if (note_shell_state(step) || text_among(step->name, readers) || only_asks || only_finds(step))
         return;
-    if (is_among(step->name, plain_writers)) {
+    if (text_among(step->name, plain_writers)) {
         for (const struct shell_word *word = first; word; word = word->next)
             note_written(step, word);
         /* A compiler writes a.out unasked, and xargs names files that we cannot see. */
-        if (step->more_arguments || is_among(step->name, "cc clang g++ gcc"))
+        if (step->more_arguments || text_among(step->name, "cc clang g++ gcc"))
             check->changed |= CHANGED_FILES;
         return;
     }

@@ -19,10 +19,11 @@ bool next_argument(const struct shell_command *command, struct argument *argumen
     if (!word)
         return false;
     bool is_operand = word->text[0] != '-';
-    bool follows_option = previous && is_among(previous->text, pattern_options);
+    bool follows_option = previous && text_among(previous->text, pattern_options);
     argument->is_pattern = follows_option || (argument->awaits_pattern && is_operand);
-    if (is_operand && (!follows_option || is_among(previous->text, "-e")))
-        argument->awaits_pattern = !argument->is_pattern && is_among(word->text, pattern_programs);
+    if (is_operand && (!follows_option || text_among(previous->text, "-e")))
+        argument->awaits_pattern =
+            !argument->is_pattern && text_among(word->text, pattern_programs);
     return true;
 }
 

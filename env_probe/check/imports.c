@@ -138,7 +138,7 @@ static void follow_import(struct search *search, const char *name, const char *f
         raise_doubt(search, DOUBT_ALL);
     } else if (module.origin == PYTHON_LOCAL) {
         follow_local(search, &module, rest, depth);
-    } else if (is_among(name, "setuptools pkg_resources")) {
+    } else if (text_among(name, "setuptools pkg_resources")) {
         raise_doubt(search, DOUBT_ALL); /* They put the packages that they vendor on sys.path. */
     } else if (module.origin == PYTHON_INSTALLED && !python_package_of(name)) {
         raise_doubt(search, DOUBT_OWN_MODULES);

@@ -15,9 +15,9 @@ static struct span find_script(const struct step *step, unsigned *changed) {
     const struct shell_word *word = step->words->next;
     for (; word && word->text[0] == '-'; word = word->next) {
         const char *option = word->text;
-        if (is_among(option, "--login") || (option[1] != '-' && strpbrk(option, "li")))
+        if (text_among(option, "--login") || (option[1] != '-' && strpbrk(option, "li")))
             *changed |= CHANGED_PATH | CHANGED_VARIABLES | CHANGED_OPTIONS; /* Start-up files. */
-        else if (option[1] == '-' ? !is_among(option, "-- --norc --noprofile")
+        else if (option[1] == '-' ? !text_among(option, "-- --norc --noprofile")
                                   : option[strspn(option, "-cefosuvx")] != '\0')
             return (struct span){0};
         has_c |= option[1] != '-' && strchr(option, 'c');
@@ -47,7 +47,7 @@ static struct command_shell shell_at(struct probe *probe, const char *path) {
 }
 
 bool walk_inner_shell(const struct step *step, struct context context) {
-    if (!is_among(step->name, "sh bash dash ash zsh ksh mksh"))
+    if (!text_among(step->name, "sh bash dash ash zsh ksh mksh"))
         return false;
     struct check *check = step->check;
     context.changed = step->changed;
@@ -56,7 +56,7 @@ bool walk_inner_shell(const struct step *step, struct context context) {
         return false;
     struct known_shell shell = {.family = IN_OTHER_POSIX};
     const char *path =
-        is_among(step->typed, "/bin/sh /bin/bash") ? step->typed : step_program(step).path;
+        text_among(step->typed, "/bin/sh /bin/bash") ? step->typed : step_program(step).path;
     if (path && step_may_look(step)) {
         struct command_shell found = shell_at(step->probe, path);
         shell = known_shell_of(&found);
@@ -66,7 +66,7 @@ bool walk_inner_shell(const struct step *step, struct context context) {
     if (shell.family & IN_ANY_BASH && step_may_have_set(step, "BASH_ENV"))
         context.changed |= CHANGED_PATH;
     shell.is_inner = true;
-    shell.is_for_each_file = is_among(step->wrapper, "find xargs");
+    shell.is_for_each_file = text_among(step->wrapper, "find xargs");
     context.shell = &shell;
     context.as_other_user = step->as_other_user;
 

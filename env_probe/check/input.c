@@ -28,16 +28,16 @@ struct find_tests {
 
 /* Reads up to the first action. False for a test that we do not work out. */
 static bool read_find_tests(const struct shell_word *word, struct find_tests *tests) {
-    for (; word && !is_among(word->text, "-exec -execdir -print -print0");
+    for (; word && !text_among(word->text, "-exec -execdir -print -print0");
          word = word->next->next) {
         const char *value = shell_literal(word->next);
         if (!word->next || !value || strlen(value) > MAX_PATTERN_BYTES)
             return false;
-        if (is_among(word->text, "-name -iname") && !tests->name && !strpbrk(value, "[\\"))
+        if (text_among(word->text, "-name -iname") && !tests->name && !strpbrk(value, "[\\"))
             tests->name = value;
-        else if (is_among(word->text, "-type") && is_among(value, "f d"))
+        else if (text_among(word->text, "-type") && text_among(value, "f d"))
             tests->kind = *value == 'f' ? SYS_REGULAR : SYS_DIRECTORY;
-        else if (is_among(word->text, "-maxdepth") && *value != '0')
+        else if (text_among(word->text, "-maxdepth") && *value != '0')
             tests->stays_at_top = true;
         else
             return false;
@@ -83,7 +83,7 @@ bool find_has_match(const struct step *step) {
 static bool is_empty_file(const struct step *step, const char *name) {
     const char *path = NULL;
     struct sys_file file;
-    return is_among(name, "/dev/null") ||
+    return text_among(name, "/dev/null") ||
            (name && *name != '-' && step_find_file(step, name, &path) == FILE_INSIDE &&
             file_stat(step->probe->real, path, &file) == 0 && !file.size);
 }
@@ -95,19 +95,19 @@ bool may_read_nothing(struct check *check, const struct shell_command *command,
     if (!input)
         return context.pipe_may_be_empty;
     return span_starts(input->target->source, "<(") ||
-           (is_among(input->symbol, "<") && is_empty_file(&step, shell_literal(input->target)));
+           (text_among(input->symbol, "<") && is_empty_file(&step, shell_literal(input->target)));
 }
 
 bool may_print_nothing(struct check *check, const struct shell_command *command,
                        struct context context) {
     const char *name = command->kind == SHELL_SIMPLE ? shell_literal(command->words) : NULL;
     struct step step = step_for(check, command, context);
-    if (is_among(name, "find"))
+    if (text_among(name, "find"))
         return !find_has_match(&step);
-    if (is_among(name, "ls")) /* One that finds nothing complains, unless that is expected. */
+    if (text_among(name, "ls")) /* One that finds nothing complains, unless that is expected. */
         return discards(command, 2);
-    if (!name || !is_among(name, filters))
-        return !is_among(name, printers);
+    if (!name || !text_among(name, filters))
+        return !text_among(name, printers);
     const struct shell_word *last = command->words;
     while (last->next)
         last = last->next;

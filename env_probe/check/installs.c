@@ -63,7 +63,7 @@ static bool read_request(const struct step *step, const struct manager *manager,
         const char *text = shell_literal(word);
         if (!text)
             return false;
-        if (is_among(text, manager->plain_options))
+        if (text_among(text, manager->plain_options))
             continue;
         if (!request->verb)
             request->verb = text;
@@ -74,15 +74,15 @@ static bool read_request(const struct step *step, const struct manager *manager,
         else
             request->has_other_words = true;
     }
-    return is_among(request->verb, manager->installs) ||
-           is_among(request->verb, manager->other_changes);
+    return text_among(request->verb, manager->installs) ||
+           text_among(request->verb, manager->other_changes);
 }
 
 /* A wrapper of the same name may call sudo itself, as Linux Mint's /usr/local/bin/apt does. */
 static bool is_system_program(const struct step *step) {
     const char *path = step_program(step).path;
     return path && step_may_look(step) && file_resolve(step->probe->system, path, &path) == 0 &&
-           is_among(path_parent(step->probe, path), "/bin /sbin /usr/bin /usr/sbin");
+           text_among(path_parent(step->probe, path), "/bin /sbin /usr/bin /usr/sbin");
 }
 
 static bool apt_is_moved(const struct step *step, struct install_facts *facts) {
@@ -96,9 +96,9 @@ static bool apt_is_moved(const struct step *step, struct install_facts *facts) {
 /* A manager that is asked for an installed package succeeds without lists, and without writing. */
 static bool must_write(const struct step *step, struct install_facts *facts,
                        const struct request *request) {
-    if (is_among(step->name, "pacman")) /* It installs such a package again. */
+    if (text_among(step->name, "pacman")) /* It installs such a package again. */
         return request->packages.count > 0;
-    if (!is_among(step->name, "apt apt-get") || apt_is_moved(step, facts))
+    if (!text_among(step->name, "apt apt-get") || apt_is_moved(step, facts))
         return false;
     if (!facts->dpkg_status.start)
         facts->dpkg_status = dpkg_status(step->probe);
@@ -130,13 +130,13 @@ static void judge_request(const struct step *step, const struct manager *manager
                           struct install_facts *facts, const struct request *request) {
     struct arena *arena = &step->probe->arena;
     const struct installer *installer = &facts->installer;
-    bool installs = is_among(request->verb, manager->installs);
+    bool installs = text_among(request->verb, manager->installs);
     const char *fix = installs ? working_install(step, installer, request) : NULL;
     if (!process_is_privileged() && !step->as_other_user) {
         if (!installs && *installer->as_root)
             fix = arena_format(arena, "put %sbefore it", installer->as_root);
         /* A user can run apt on folders of their own. */
-        if (!is_among(step->name, "apt apt-get") || !apt_is_moved(step, facts))
+        if (!text_among(step->name, "apt apt-get") || !apt_is_moved(step, facts))
             report(step, installer->obstacle ? installer->obstacle : "it needs root", fix);
     } else if (installer->is_sudo_blocked) {
         report(step, installer->obstacle, NULL);
@@ -145,7 +145,7 @@ static void judge_request(const struct step *step, const struct manager *manager
             span_find(step->check->line, "mount") || span_find(step->check->line, "readonly");
         if (!may_remount && must_write(step, facts, request))
             report(step, installer->obstacle, NULL);
-    } else if (is_among(request->verb, "install -S") && installer->lacks_lists &&
+    } else if (text_among(request->verb, "install -S") && installer->lacks_lists &&
                !(step->changed & CHANGED_INSTALLED) && must_write(step, facts, request)) {
         report(step, "it has no package lists yet", fix);
     }
@@ -153,13 +153,13 @@ static void judge_request(const struct step *step, const struct manager *manager
 
 void judge_installs(const struct step *step) {
     const struct manager *manager = managers;
-    while (!is_among(step->name, manager->names))
+    while (!text_among(step->name, manager->names))
         if (++manager == managers + COUNT_OF(managers))
             return;
     struct request request = {0};
     if (step->more_arguments || !read_request(step, manager, &request) || !is_system_program(step))
         return;
     struct install_facts *facts = facts_for(step);
-    if (facts && is_among(facts->installer.manager, manager->names))
+    if (facts && text_among(facts->installer.manager, manager->names))
         judge_request(step, manager, facts, &request);
 }

@@ -96,9 +96,6 @@ enum file_place {
  */
 enum file_place step_find_file(const struct step *step, const char *name, const char **path);
 
-/* Whether `word` is exactly one of the space-separated `words`. NULL is none of them. */
-bool is_among(const char *word, const char *words);
-
 /* The judges, each in its own file. */
 void judge_syntax(const struct step *step);
 void judge_program(const struct step *step);

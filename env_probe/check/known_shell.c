@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "env_probe/check/judge.h"
-
 /*
  * From each shell's own listing (`enable`, `help`, `builtin`, $builtins) and dash's manual. Where
  * builds differ, a name is listed if any build has it. A shell that we know only as POSIX gets all.
@@ -35,16 +33,6 @@ static const struct {
              "comptags comptry compvalues zregexparse"},
 };
 
-bool is_among(const char *word, const char *words) {
-    size_t length = word ? strlen(word) : 0;
-    if (!length || strchr(word, ' '))
-        return false;
-    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word))
-        if ((at == words || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}
-
 static enum shell_family family_of(const struct dialect *dialect) {
     static const struct {
         const char *name;
@@ -53,7 +41,7 @@ static enum shell_family family_of(const struct dialect *dialect) {
         {"dash", IN_DASH}, {"ash", IN_ASH}, {"bash", IN_BASH},
         {"zsh", IN_ZSH},   {"ksh", IN_KSH}, {"mksh", IN_MKSH},
     };
-    if (!dialect || !is_among(dialect->syntax, "posix bash zsh ksh"))
+    if (!dialect || !text_among(dialect->syntax, "posix bash zsh ksh"))
         return IN_FOREIGN;
     if (dialect == &dialect_bash_3 || dialect == &dialect_bash_3_as_sh)
         return dialect == &dialect_bash_3 ? IN_BASH_3 : IN_BASH_3_AS_SH;
@@ -73,7 +61,7 @@ struct known_shell known_shell_of(const struct command_shell *shell) {
 bool known_shell_has_builtin(const struct known_shell *shell, const char *name) {
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (shell->family & (builtins[i].families | IN_OTHER_POSIX) &&
-            is_among(name, builtins[i].names))
+            text_among(name, builtins[i].names))
             return true;
     return false;
 }

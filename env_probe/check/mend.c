@@ -27,7 +27,7 @@ static const char *test_operand(struct arena *arena, const struct shell_word *wo
 
 /* Beside -eq, [[ ]] reads an expression: there a variable may be empty, or 010 may mean 8. */
 static bool is_decimal(const char *operand) {
-    return is_among(operand, "0 $? $# \"$?\" \"$#\"") ||
+    return text_among(operand, "0 $? $# \"$?\" \"$#\"") ||
            (*operand != '0' && !operand[strspn(operand, "0123456789")]);
 }
 
@@ -45,19 +45,19 @@ const char *mend_double_brackets(struct arena *arena, const struct shell_mark *m
         previous_end = end_of(word->source);
         last = word;
     }
-    size_t first = is_among(parts[0], "!");
+    size_t first = text_among(parts[0], "!");
     const char *negation = first ? "! " : "", **part = parts + first;
-    if (count - first == 2 && is_among(part[0], "-d -e -f -L -n -r -s -w -x -z"))
+    if (count - first == 2 && text_among(part[0], "-d -e -f -L -n -r -s -w -x -z"))
         return arena_format(arena, "[ %s%s %s ]", negation, part[0], part[1]);
     if (count - first != 3)
         return NULL;
     /* An unquoted variable on the right of = is a pattern. */
-    bool compares_text = is_among(part[1], "= == !=") && !(last->traits & SHELL_SPLITS);
-    bool compares_numbers =
-        is_among(part[1], "-eq -ne -lt -le -gt -ge") && is_decimal(part[0]) && is_decimal(part[2]);
+    bool compares_text = text_among(part[1], "= == !=") && !(last->traits & SHELL_SPLITS);
+    bool compares_numbers = text_among(part[1], "-eq -ne -lt -le -gt -ge") && is_decimal(part[0]) &&
+                            is_decimal(part[2]);
     return compares_text || compares_numbers
                ? arena_format(arena, "[ %s%s %s %s ]", negation, part[0],
-                              is_among(part[1], "==") ? "=" : part[1], part[2])
+                              text_among(part[1], "==") ? "=" : part[1], part[2])
                : NULL;
 }
 

@@ -42,8 +42,8 @@ static const char *install_fix(const struct step *step, const struct python *pyt
     bool has_unknown = false;
     for (size_t i = 0; i < modules->count; i++) {
         /* A distribution has split these off the standard library, so PyPI does not have them. */
-        if (is_among(modules->items[i],
-                     "curses dbm ensurepip idlelib lib2to3 sqlite3 tkinter venv"))
+        if (text_among(modules->items[i],
+                       "curses dbm ensurepip idlelib lib2to3 sqlite3 tkinter venv"))
             return NULL;
         has_unknown |= !python_package_of(modules->items[i]);
         texts_add_once(arena, &packages, python_package_of(modules->items[i]));
@@ -78,7 +78,7 @@ static void report(const struct step *step, const struct python_run *run, struct
 /* `python3 -m venv` needs ensurepip, which Debian keeps in the package python3-venv. */
 static void judge_new_venv(const struct step *step, const struct python_run *run) {
     for (const struct shell_word *word = run->arguments; word; word = word->next)
-        if (!shell_literal(word) || (word->text[0] == '-' && !is_among(word->text, "--clear")))
+        if (!shell_literal(word) || (word->text[0] == '-' && !text_among(word->text, "--clear")))
             return;
     if (run->arguments && python_lacks(&run->python, "ensurepip"))
         step_report(step,
@@ -100,15 +100,15 @@ static void judge_run(const struct step *step, const struct python_run *run) {
     for (size_t i = 0;
          i < missing.unsure.count && i < MAX_FINDINGS && step->check->time == CHECK_AFTER_RUN; i++)
         report(step, run, (struct texts){missing.unsure.items + i, 1, 1}, true);
-    if (is_among(run->module, "pip") && !missing.unsure.count)
+    if (text_among(run->module, "pip") && !missing.unsure.count)
         judge_pip(step, &run->python, run->arguments);
-    else if (is_among(run->module, "venv"))
+    else if (text_among(run->module, "venv"))
         judge_new_venv(step, run);
 }
 
 void judge_modules(const struct step *step) {
     struct python_run run;
-    bool is_pip = is_among(step->name, "pip pip3") || span_starts(span_of(step->name), "pip3.");
+    bool is_pip = text_among(step->name, "pip pip3") || span_starts(span_of(step->name), "pip3.");
     if (is_pip && python_behind_script(step, &run.python))
         judge_pip(step, &run.python, step->words->next);
     else if (!is_pip && python_run_of(step, &run) && (run.module || run.code.length))

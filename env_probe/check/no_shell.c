@@ -18,13 +18,13 @@ static const char own_globs[] = "apt apt-cache apt-get curl dpkg expr git pip pi
 
 /* Whether the program exits with 0 whatever words it gets. */
 static bool takes_any_word(const struct shell_word *words) {
-    return is_among(words->text, "echo printf mkdir touch") ||
-           (is_among(words->text, "rm") && words->next &&
-            is_among(words->next->text, "-f -rf -fr"));
+    return text_among(words->text, "echo printf mkdir touch") ||
+           (text_among(words->text, "rm") && words->next &&
+            text_among(words->next->text, "-f -rf -fr"));
 }
 
 static struct need need_of_words(const struct step *step, const struct shell_command *command) {
-    bool has_own_globs = is_among(command->words->text, own_globs);
+    bool has_own_globs = text_among(command->words->text, own_globs);
     bool is_silent = takes_any_word(command->words);
     for (struct argument argument = {0}; next_argument(command, &argument);) {
         const struct shell_word *word = argument.word;
@@ -41,7 +41,7 @@ static struct need need_of_words(const struct step *step, const struct shell_com
         /* $1 is left alone: between double quotes it is more often meant for awk, or a price. */
         bool is_special =
             span_find(word->source, "$?") || span_starts(word->source, "$'") ||
-            is_among(span_copy(&step->probe->arena, span_unquote(word->source)), "$$ $0");
+            text_among(span_copy(&step->probe->arena, span_unquote(word->source)), "$$ $0");
         bool is_named = !step->probe->call.gives_shell && command->marks;
         if (word->traits & SHELL_EXPANDS && (is_special || is_named || command->substitutions))
             return (struct need){word->source, "$ is not expanded", true};
@@ -65,8 +65,8 @@ static struct need need_of_program(const struct step *outer, const struct shell_
         return (struct need){word->source, "a relative program is not looked for in the workspace",
                              false};
     /* macOS has programs named cd and command, which do what can be done without a shell. */
-    if (is_among(step.typed, ". : source") || (known_shell_has_builtin(step.shell, step.typed) &&
-                                               step_program(&step).state == PROGRAM_MISSING))
+    if (text_among(step.typed, ". : source") || (known_shell_has_builtin(step.shell, step.typed) &&
+                                                 step_program(&step).state == PROGRAM_MISSING))
         return (struct need){word->source, "there are no built-in commands", false};
     return (struct need){0};
 }

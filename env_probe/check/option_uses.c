@@ -21,7 +21,7 @@ static const char find_with_text[] = "-name -iname -path -ipath -wholename -iwho
                                      "-ilname -regex -iregex -printf -newer -samefile";
 
 const struct option_syntax *option_syntax_of(const char *program) {
-    if (span_among(span_of(program), "mawk nawk original-awk"))
+    if (text_among(program, "mawk nawk original-awk"))
         program = "awk";
     for (size_t i = 0; i < COUNT_OF(syntaxes); i++)
         if (strcmp(program, syntaxes[i].program) == 0)

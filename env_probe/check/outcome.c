@@ -8,8 +8,8 @@
 bool discards(const struct shell_command *command, int descriptor) {
     bool discarded[3] = {false};
     for (const struct shell_redirect *each = command->redirects; each; each = each->next) {
-        bool is_null = is_among(each->target->text, "/dev/null -");
-        if (is_among(each->symbol, ">&") && is_among(each->target->text, "1"))
+        bool is_null = text_among(each->target->text, "/dev/null -");
+        if (text_among(each->symbol, ">&") && text_among(each->target->text, "1"))
             is_null = discarded[1];
         if (each->symbol[0] == '&' || (each->source.start[0] == '>' && each->symbol[1] == '&'))
             discarded[1] = discarded[2] = is_null;
@@ -24,14 +24,14 @@ static const char *name_of(const struct shell_command *command) {
 }
 
 static bool is_test(const struct shell_command *command) {
-    return command->kind == SHELL_TEST || is_among(name_of(command), "[ test");
+    return command->kind == SHELL_TEST || text_among(name_of(command), "[ test");
 }
 
 bool asks_about_machine(const struct shell_command *command) {
     static const char *const signs[] = {"uname", "OSTYPE",     "_VERSION", "BASH", "SHELL",
                                         "$0",    "command -v", "which ",   " /",   " ~",
                                         "HOME",  "id -u",      "UID"};
-    if (is_among(name_of(command), "command which type hash whereis uname"))
+    if (text_among(name_of(command), "command which type hash whereis uname"))
         return true;
     for (size_t i = 0; is_test(command) && i < COUNT_OF(signs); i++)
         if (span_find(command->source, signs[i]))
@@ -44,13 +44,13 @@ static enum outcome file_test_outcome(const struct step *step) {
     const struct shell_word *word = step->words;
     if (word && step->command->kind == SHELL_SIMPLE)
         word = word->next;
-    bool negated = word && is_among(word->text, "!");
+    bool negated = word && text_among(word->text, "!");
     word = negated ? word->next : word;
     if (!word || !word->next)
         return OUTCOME_UNKNOWN;
     const char *test = shell_literal(word), *name = shell_literal(word->next);
-    if (!name || !is_among(test, "-e -f -d") ||
-        (word->next->next && !is_among(word->next->next->text, "]")))
+    if (!name || !text_among(test, "-e -f -d") ||
+        (word->next->next && !text_among(word->next->next->text, "]")))
         return OUTCOME_UNKNOWN;
     const char *path = NULL;
     struct sys_file file = {0};
@@ -83,14 +83,14 @@ static bool number_of(const struct step *step, const struct shell_word *word, ui
 
 static bool compares_truly(const struct step *step) {
     const struct shell_word *left =
-        is_among(name_of(step->command), "[ test") ? step->words->next : NULL;
+        text_among(name_of(step->command), "[ test") ? step->words->next : NULL;
     uint64_t one = 0, other = 0;
     if (!left || !left->next || !left->next->next || !number_of(step, left, &one) ||
         !number_of(step, left->next->next, &other))
         return false;
-    return is_among(left->next->text, one < other   ? "-ne -le -lt"
-                                      : one > other ? "-ne -ge -gt"
-                                                    : "-eq -le -ge");
+    return text_among(left->next->text, one < other   ? "-ne -le -lt"
+                                        : one > other ? "-ne -ge -gt"
+                                                      : "-eq -le -ge");
 }
 
 bool may_test_falsely(const struct step *step) {
@@ -101,8 +101,9 @@ bool may_test_falsely(const struct step *step) {
 /* `command -v x` for an x that is found. */
 static bool finds_program(const struct step *step) {
     const struct shell_word *option =
-        is_among(name_of(step->command), "command") ? step->words->next : NULL;
-    const char *name = option && is_among(option->text, "-v") ? shell_literal(option->next) : NULL;
+        text_among(name_of(step->command), "command") ? step->words->next : NULL;
+    const char *name =
+        option && text_among(option->text, "-v") ? shell_literal(option->next) : NULL;
     return name && step->check->kinds & KIND_BIT(FINDING_PROGRAM) &&
            step_look_up(step, name).state == PROGRAM_FOUND;
 }
@@ -110,8 +111,8 @@ static bool finds_program(const struct step *step) {
 enum outcome outcome_of(const struct step *step, bool is_last) {
     const struct shell_command *command = step->command;
     const char *name = name_of(command);
-    if (is_among(name, "true : false"))
-        return is_among(name, "false") ? OUTCOME_FAILS : OUTCOME_SUCCEEDS;
+    if (text_among(name, "true : false"))
+        return text_among(name, "false") ? OUTCOME_FAILS : OUTCOME_SUCCEEDS;
     enum outcome known = is_test(command) ? file_test_outcome(step) : OUTCOME_UNKNOWN;
     if (known != OUTCOME_UNKNOWN)
         return known;
@@ -120,7 +121,7 @@ enum outcome outcome_of(const struct step *step, bool is_last) {
     if (step->guarded || asks_about_machine(command))
         return OUTCOME_UNKNOWN;
     bool is_question = is_test(command) || discards(command, 1) ||
-                       is_among(name, "grep egrep fgrep rg cmp diff pgrep ls stat") ||
+                       text_among(name, "grep egrep fgrep rg cmp diff pgrep ls stat") ||
                        (!command->words && command->substitutions);
     return is_question && !is_last ? OUTCOME_UNKNOWN : OUTCOME_SUCCEEDS;
 }

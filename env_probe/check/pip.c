@@ -36,7 +36,7 @@ static bool read_request(const struct step *step, const struct shell_word *word,
     struct arena *arena = &step->probe->arena;
     for (; word; word = word->next) {
         const char *text = shell_literal(word);
-        if (is_among(text, plain_options))
+        if (text_among(text, plain_options))
             continue;
         if (!text ||
             (*text == '-' && !span_among((struct span){text, strcspn(text, "=")}, kept_options)))
@@ -46,7 +46,7 @@ static bool read_request(const struct step *step, const struct shell_word *word,
         else
             *verb = text;
     }
-    return packages->count && is_among(*verb, "install uninstall");
+    return packages->count && text_among(*verb, "install uninstall");
 }
 
 static bool may_be_reconfigured(const struct step *step) {
@@ -77,7 +77,7 @@ void judge_pip(const struct step *step, const struct python *python,
                     .word = arena_format(arena, "pip %s", verb),
                     .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
                                                         : "this Python is externally managed",
-                    .fix = is_among(verb, "install") ? python_install_fix(python, names) : NULL,
+                    .fix = text_among(verb, "install") ? python_install_fix(python, names) : NULL,
                     .unsure = may_be_reconfigured(step)},
                 NULL);
 }

@@ -54,7 +54,7 @@ static void report_missing(const struct step *step, const struct program *progra
     if (instead) {
         report(step, why, arena_format(arena, "use %s", instead),
                names_itself(step) ? NULL : &(struct edit){step->words->source, instead});
-    } else if (is_among(step->name, "sudo") && process_is_privileged()) {
+    } else if (text_among(step->name, "sudo") && process_is_privileged()) {
         bool is_plain = next && next->text[0] != '-' && !(next->traits & SHELL_ASSIGNS) &&
                         next->source.start == step->words->source.start + strlen("sudo ");
         report(step, why, "leave it out: you are root",

@@ -194,7 +194,7 @@ bool python_run_of(const struct step *step, struct python_run *run) {
     } else if (strcmp(line.value, "-") == 0) {
         const struct shell_redirect *input = step->wrapper ? NULL : input_redirect(step->command);
         run->code = known_part(step, step->input, step->input_expands ? "$`\\" : "");
-        if (input && is_among(input->symbol, "<"))
+        if (input && text_among(input->symbol, "<"))
             (void)read_script(step, shell_literal(input->target), run);
     } else {
         first = read_script(step, shell_literal(line.word), run);

@@ -45,7 +45,7 @@ static struct span without_leading_tabs(struct arena *arena, struct span body) {
 static const struct shell_redirect *piped_heredoc(const struct shell_command *first,
                                                   const struct shell_command *command) {
     bool is_cat = first && first->next == command && first->kind == SHELL_SIMPLE &&
-                  is_among(shell_literal(first->words), "cat") && !first->words->next;
+                  text_among(shell_literal(first->words), "cat") && !first->words->next;
     return is_cat && first->redirects && !first->redirects->next ? input_redirect(first) : NULL;
 }
 
@@ -70,13 +70,13 @@ static void note_leaving(const struct step *step) {
     const char *status = shell_literal(step->words->next);
     /* With `cd x || exit 1` the line fails either way, so what follows is still judged. */
     bool may_succeed =
-        !step->unsure || check->has_asked_machine || !status || is_among(status, "0");
-    if (is_among(step->typed, "break continue"))
+        !step->unsure || check->has_asked_machine || !status || text_among(status, "0");
+    if (text_among(step->typed, "break continue"))
         check->left |= SCOPE_LOOP;
-    else if (is_among(step->typed, "return"))
+    else if (text_among(step->typed, "return"))
         check->left |= SCOPE_FUNCTION;
-    else if ((is_among(step->typed, "exec") && step->words->next) ||
-             (is_among(step->typed, "exit") && may_succeed))
+    else if ((text_among(step->typed, "exec") && step->words->next) ||
+             (text_among(step->typed, "exit") && may_succeed))
         check->left |= SCOPE_SHELL;
 }
 
@@ -99,8 +99,9 @@ static void visit(struct step *step, struct context context) {
         check->directory = step->wrapper ? check->directory : NULL;
         return;
     }
-    bool by_shell = !step->wrapper || (step->is_builtin && is_among(step->wrapper, "time command"));
-    if (by_shell && !is_among(step->wrapper, "command") &&
+    bool by_shell =
+        !step->wrapper || (step->is_builtin && text_among(step->wrapper, "time command"));
+    if (by_shell && !text_among(step->wrapper, "command") &&
         walk_function(check, step->typed, context))
         return;
     step->name = path_base(step->typed);
@@ -111,14 +112,14 @@ static void visit(struct step *step, struct context context) {
             judges[i].judge(step);
 
     struct step inner;
-    if (is_among(step->name, "find")) {
+    if (text_among(step->name, "find")) {
         for (const struct shell_word *rest = step->words; unwrap_find(step, &rest, &inner);) {
             inner.unsure = context.unsure = context.unsure || !find_has_match(step);
             visit(&inner, context);
         }
         note_changes(step);
     } else if (unwrap(step, &inner)) {
-        if (is_among(step->name, "xargs") && skips_empty_input(step, &inner))
+        if (text_among(step->name, "xargs") && skips_empty_input(step, &inner))
             inner.unsure = context.unsure =
                 context.unsure || may_read_nothing(check, step->command, context);
         visit(&inner, context);

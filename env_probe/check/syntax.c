@@ -141,7 +141,7 @@ static bool is_excused(const struct step *step, const struct shell_mark *mark) {
                             span_find(source, " ") ? " ./-" : "") &&
                text_is_letter(source.start[2]);
     case SHELL_HIGH_DESCRIPTOR: /* In `echo 10>f` the number may be meant as an argument. */
-        return mark->command->words && !is_among(mark->command->words->text, "exec");
+        return mark->command->words && !text_among(mark->command->words->text, "exec");
     case SHELL_PIPE_BOTH: /* A line that means a co-process talks to it with -p or &p. */
     case SHELL_DUPLICATE_TO_FILE:
         return step->shell->family & IN_KORN &&
@@ -198,8 +198,8 @@ static void judge_variable(const struct step *step, const struct shell_mark *mar
             step_may_have_set(step, name) || variable_get(step->probe, name))
             continue;
         const struct shell_word *first = mark->command->words;
-        bool asks_if_set = first && first->next && is_among(first->text, "[ test") &&
-                           is_among(first->next->text, "-n -z");
+        bool asks_if_set = first && first->next && text_among(first->text, "[ test") &&
+                           text_among(first->next->text, "-n -z");
         if (!asks_if_set)
             report_lack(step, row, NULL);
     }

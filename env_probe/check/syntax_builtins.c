@@ -70,8 +70,8 @@ static const char *fix_for_absent(const struct step *step) {
     if (step->is_builtin || step->wrapper || step->shell->family == IN_NO_SHELL)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(absent_builtins); i++)
-        if (is_among(step->typed, absent_builtins[i].names))
-            return is_among(step->typed, "time") && step_program(step).state != PROGRAM_MISSING
+        if (text_among(step->typed, absent_builtins[i].names))
+            return text_among(step->typed, "time") && step_program(step).state != PROGRAM_MISSING
                        ? NULL
                        : absent_builtins[i].fix;
     return NULL;
@@ -84,11 +84,12 @@ bool lacks_builtin(const struct step *step) {
 static void judge_absent(const struct step *step, const char *fix) {
     /* `source x || . x` is a try. */
     if (step->command->link == SHELL_OR &&
-        is_among(shell_literal(step->command->next->words), ". true :"))
+        text_among(shell_literal(step->command->next->words), ". true :"))
         return;
     const struct shell_word *file = step->words->next;
     /* dash's `.` passes no arguments on. A bare name is mended in the next round. */
-    bool is_dot = is_among(step->typed, "source") && file && !file->next && may_source(step, file);
+    bool is_dot =
+        text_among(step->typed, "source") && file && !file->next && may_source(step, file);
     report_lack(step, &(struct lack){0, FAILS_WHEN_RUN, step->typed, NULL, fix},
                 &(struct edit){step->words->source, is_dot ? "." : NULL});
 }
@@ -116,30 +117,30 @@ static bool has_only_posix_escapes(const char *text) {
 
 static void judge_echo(const struct step *step, const struct shell_word *option) {
     const char *letters = option->text;
-    if ((is_among(letters, "-n") && option->next && is_among(option->next->text, "-e")) ||
+    if ((text_among(letters, "-n") && option->next && text_among(option->next->text, "-e")) ||
         (span_is(option->source, "-e") && !option->next)) {
         report_if_lacking(step, &echo_e, NULL);
-    } else if (is_among(letters, "-e -ne -en -n") && option->next) {
+    } else if (text_among(letters, "-e -ne -en -n") && option->next) {
         const struct shell_word *text = option->next;
         const char *start = step->words->source.start;
         struct span both = {start, (size_t)(option->source.start - start) + option->source.length};
         bool is_sure =
             !text->next && !(text->traits & (SHELL_SPLITS | SHELL_GLOB | SHELL_BRACES)) &&
             text->text[0] != '-' && span_is_word(both, " -") && has_only_posix_escapes(text->text);
-        const char *mended = is_among(letters, "-e")   ? "printf '%b\\n'"
-                             : is_among(letters, "-n") ? "printf %s"
-                                                       : "printf %b";
-        report_if_lacking(step, is_among(letters, "-n") ? &echo_n : &echo_e,
+        const char *mended = text_among(letters, "-e")   ? "printf '%b\\n'"
+                             : text_among(letters, "-n") ? "printf %s"
+                                                         : "printf %b";
+        report_if_lacking(step, text_among(letters, "-n") ? &echo_n : &echo_e,
                           &(struct edit){both, is_sure ? mended : NULL});
     }
 }
 
 static void judge_test(const struct step *step, const struct shell_word *first) {
-    if (is_among(first->text, "-v") && first->next && !is_among(first->next->text, "] = != =="))
+    if (text_among(first->text, "-v") && first->next && !text_among(first->next->text, "] = != =="))
         report_if_lacking(step, &test_v, NULL);
     for (const struct shell_word *left = first; left->next && left->next->next; left = left->next)
-        if (is_among(left->next->text, "==") && !is_among(left->text, "= != -n -z") &&
-            !is_among(left->next->next->text, "] = !="))
+        if (text_among(left->next->text, "==") && !text_among(left->text, "= != -n -z") &&
+            !text_among(left->next->next->text, "] = !="))
             report_if_lacking(step, &double_equals, &(struct edit){left->next->source, "="});
 }
 
@@ -156,10 +157,10 @@ static void judge_printf(const struct step *step, const struct shell_word *forma
 }
 
 static void judge_signals(const struct step *step, const struct shell_word *first) {
-    bool is_trap = is_among(step->typed, "trap");
+    bool is_trap = text_among(step->typed, "trap");
     for (const struct shell_word *word = is_trap ? first->next : first; word; word = word->next) {
         size_t dash = !is_trap && word->text[0] == '-';
-        if (is_trap && is_among(word->text, "ERR"))
+        if (is_trap && text_among(word->text, "ERR"))
             report_if_lacking(step, &trap_err, NULL);
         else if (span_starts(span_from(word->source, dash), "SIG"))
             report_if_lacking(step, &signal_prefix,
@@ -184,24 +185,25 @@ void judge_syntax(const struct step *step) {
         return;
     judge_builtin_options(step);
     const struct shell_word *first = step->words->next;
-    if (is_among(step->typed, "read") && (!first || (is_among(first->text, "-r") && !first->next)))
+    if (text_among(step->typed, "read") &&
+        (!first || (text_among(first->text, "-r") && !first->next)))
         report_if_lacking(step, &bare_read, NULL);
     if (!first)
         return;
-    if (is_among(step->typed, "echo"))
+    if (text_among(step->typed, "echo"))
         judge_echo(step, first);
-    else if (is_among(step->typed, "[ test"))
+    else if (text_among(step->typed, "[ test"))
         judge_test(step, first);
-    else if (is_among(step->typed, "printf"))
+    else if (text_among(step->typed, "printf"))
         judge_printf(step, first);
-    else if (is_among(step->typed, "trap kill"))
+    else if (text_among(step->typed, "trap kill"))
         judge_signals(step, first);
-    else if (is_among(step->typed, "."))
+    else if (text_among(step->typed, "."))
         judge_dot(step, first);
     for (const struct shell_word *word = first; word->next; word = word->next)
-        if (is_among(step->typed, "set") && is_among(word->next->text, "pipefail") &&
+        if (text_among(step->typed, "set") && text_among(word->next->text, "pipefail") &&
             strchr("-+", word->text[0]) && strchr(word->text, 'o'))
             report_if_lacking(step, &pipefail, NULL);
-        else if (is_among(step->typed, "shopt") && is_among(word->next->text, "globstar"))
+        else if (text_among(step->typed, "shopt") && text_among(word->next->text, "globstar"))
             report_if_lacking(step, &globstar, NULL);
 }

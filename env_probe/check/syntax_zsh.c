@@ -73,15 +73,15 @@ void judge_zsh_words(const struct step *step) {
             !span_find(mark->source, "BASH") && !span_find(mark->source, "PIPESTATUS") &&
             step_may_look(step) && !span_find(step->check->line, " -A"))
             report_lack(step, &element_zero, NULL);
-    if (command->kind == SHELL_FOR && is_among(name, "path") &&
+    if (command->kind == SHELL_FOR && text_among(name, "path") &&
         starts_program(step, command->bodies->first))
         report_lack(step, &path, NULL);
-    if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || is_among(name, "noglob"))
+    if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || text_among(name, "noglob"))
         return;
-    bool declares = is_among(name, "export local declare typeset readonly");
+    bool declares = text_among(name, "export local declare typeset readonly");
     for (struct argument argument = {0}; next_argument(command, &argument);) {
         const struct shell_word *word = argument.word;
-        bool is_operator = span_is(word->source, "==") && is_among(name, "[ test");
+        bool is_operator = span_is(word->source, "==") && text_among(name, "[ test");
         if (span_starts(word->source, "=="))
             report_lack(step, &equals,
                         &(struct edit){word->source, is_operator ? "=" : in_quotes(step, word)});

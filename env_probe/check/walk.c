@@ -193,7 +193,7 @@ static enum outcome walk_pipeline(struct check *check, const struct shell_comman
 
 static bool does_nothing(const struct shell_command *command) {
     return command && command->kind == SHELL_SIMPLE && !command->next && !command->redirects &&
-           is_among(shell_literal(command->words), "true :");
+           text_among(shell_literal(command->words), "true :");
 }
 
 /* Walks the pipelines from `first` to `last`, which && and || join. */

@@ -39,11 +39,12 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
             const char *value = last == word || !last ? letter + 1 : last->text;
             if (*letter == 'I')
                 *placeholder = value;
-            if (*letter == 'u' && last && is_among(wrapper->name, "env"))
-                inner->changed |= CHANGED_VARIABLES | (is_among(value, "PATH") ? CHANGED_PATH : 0);
+            if (*letter == 'u' && last && text_among(wrapper->name, "env"))
+                inner->changed |=
+                    CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
             return last;
         }
-        if (*letter == 'i' && is_among(wrapper->name, "xargs")) {
+        if (*letter == 'i' && text_among(wrapper->name, "xargs")) {
             *placeholder = letter[1] ? letter + 1 : "{}";
             return word;
         }
@@ -61,17 +62,17 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
     const struct shell_word *word = inner->words->next;
     for (; word && word->text[0] == '-'; word = word ? word->next : NULL) {
         const char *option = word->text;
-        if (is_among(option, "--"))
+        if (text_among(option, "--"))
             return word->next;
-        if (is_among(option, "--help --version"))
+        if (text_among(option, "--help --version"))
             return NULL;
-        if (is_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
+        if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
             inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
         if (option[1] != '-') {
             word = read_letters(wrapper, word, inner, placeholder);
         } else if (span_starts(span_of(option), "--replace=")) {
             *placeholder = option + strlen("--replace=");
-        } else if (!is_among(option, wrapper->long_flags) &&
+        } else if (!text_among(option, wrapper->long_flags) &&
                    (!strchr(option, '=') || wrapper->takes_assignments)) {
             note_anything_changed(inner->check);
             return NULL;
@@ -108,10 +109,10 @@ bool unwrap(const struct step *outer, struct step *inner) {
         word = word->next;
     for (; word && wrapper->takes_assignments && strchr(word->text, '='); word = word->next)
         note_assignment(outer->check, word);
-    if (is_among(wrapper->name, "sudo doas")) {
+    if (text_among(wrapper->name, "sudo doas")) {
         inner->as_other_user = true;
         inner->changed |= CHANGED_VARIABLES;
-    } else if (is_among(wrapper->name, "xargs")) {
+    } else if (text_among(wrapper->name, "xargs")) {
         inner->input = (struct span){0};
         inner->more_arguments = !placeholder;
     }
@@ -121,12 +122,12 @@ bool unwrap(const struct step *outer, struct step *inner) {
 
 bool unwrap_find(const struct step *outer, const struct shell_word **rest, struct step *inner) {
     const struct shell_word *action = *rest;
-    while (action && !is_among(shell_literal(action), "-exec -execdir -ok -okdir"))
+    while (action && !text_among(shell_literal(action), "-exec -execdir -ok -okdir"))
         action = action->next;
     if (!action)
         return false;
     const struct shell_word *end = action->next, *previous = action;
-    for (; end && !is_among(end->text, is_among(previous->text, "{}") ? "; +" : ";");
+    for (; end && !text_among(end->text, text_among(previous->text, "{}") ? "; +" : ";");
          end = end->next)
         previous = end;
     if (!end) /* find refuses this, and runs nothing. */

@@ -74,7 +74,7 @@ static void consider(struct search *search, const char *program, const struct sh
 
 /* The script is the value of each -e, or else the first operand. With -f there is none. */
 static void search_words(struct search *search, const struct shell_word *word) {
-    while (word && !is_among(path_base(word->text), "sed gsed awk gawk mawk nawk"))
+    while (word && !text_among(path_base(word->text), "sed gsed awk gawk mawk nawk"))
         word = word->next;
     if (!word)
         return;
@@ -89,7 +89,7 @@ static void search_words(struct search *search, const struct shell_word *word) {
         if (*program == 's' && is_letters && span_ends(span_of(text), "e") && word->next) {
             has_expression = true;
             consider(search, program, word = word->next);
-        } else if (*program == 'a' && is_among(text, "-F -v") && word->next) {
+        } else if (*program == 'a' && text_among(text, "-F -v") && word->next) {
             word = word->next;
         } else if (*text && *text != '-' && !operand) {
             operand = word;

@@ -66,8 +66,6 @@ enum shell_construct {
     SHELL_NAMED_DESCRIPTOR,     /* {name}> */
     SHELL_HIGH_DESCRIPTOR,      /* 200> */
     SHELL_ANSI_QUOTES,          /* $'...' */
-    SHELL_BRACE_LIST,           /* {a,b} */
-    SHELL_BRACE_RANGE,          /* {1..3} */
     SHELL_EXTENDED_GLOB,        /* !(a) */
     SHELL_VARIABLE,             /* Any variable. The mark covers its name. */
     SHELL_SUBSTRING,            /* ${x:1} */

@@ -171,8 +171,6 @@ struct shell_word *shell_read_word(struct shell_reader *reader, enum shell_place
     if (place == SHELL_ARGUMENT || (place == SHELL_COMMAND_START && !(traits & SHELL_ASSIGNS))) {
         traits |=
             (seen.is_glob ? SHELL_GLOB : 0) | (seen.is_list || seen.is_range ? SHELL_BRACES : 0);
-        if (traits & SHELL_BRACES)
-            reader_mark(reader, seen.is_list ? SHELL_BRACE_LIST : SHELL_BRACE_RANGE, start);
     }
     const char *text =
         arena_copy(reader->arena, reader->text.data + text_start, reader->text.length - text_start);

@@ -14,7 +14,7 @@ static const char standard_folders[] = "/bin /sbin /usr/bin /usr/sbin /usr/local
                                        "/usr/local/sbin /opt/homebrew/bin /lib /lib32 /lib64";
 
 static bool is_standard(const char *folder) {
-    return folder && span_among(span_of(folder), standard_folders);
+    return folder && text_among(folder, standard_folders);
 }
 
 static enum reach reach_outside(struct probe *probe, const char *path) {

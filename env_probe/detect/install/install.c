@@ -128,7 +128,7 @@ static const char *manager_name(struct probe *probe, const struct distribution *
 
 static const struct manager *manager_named(const char *name) {
     for (size_t i = 0; name && i < COUNT_OF(managers); i++)
-        if (span_among(span_of(name), managers[i].names))
+        if (text_among(name, managers[i].names))
             return &managers[i];
     return NULL;
 }

@@ -77,7 +77,7 @@ const char *installer_command_for(struct probe *probe, const struct installer *i
         return NULL;
     for (const struct package *row = packages; row < packages + COUNT_OF(packages); row++) {
         const char *name = row->names[installer->family];
-        if (name && span_among(span_of(program), row->programs) &&
+        if (name && text_among(program, row->programs) &&
             !(installer->is_enterprise && row->red_hat == ONLY_FEDORA))
             return arena_format(&probe->arena, "%s %s", installer->command, *name ? name : program);
     }

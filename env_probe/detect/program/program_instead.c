@@ -73,7 +73,7 @@ static const char *with_extension(struct probe *probe, const char *name) {
 
 const char *program_instead(struct probe *probe, const char *name) {
     for (const struct stand_in *row = stand_ins; row < stand_ins + COUNT_OF(stand_ins); row++) {
-        if (!span_among(span_of(name), row->names))
+        if (!text_among(name, row->names))
             continue;
         const char *first = arena_copy(&probe->arena, row->command, strcspn(row->command, " "));
         struct program program = program_find(probe, first);

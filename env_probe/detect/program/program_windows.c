@@ -20,7 +20,7 @@ static const struct {
 };
 
 static bool is_posix_shell(const char *shell) {
-    return span_among(span_of(shell), "bash sh dash zsh fish");
+    return text_among(shell, "bash sh dash zsh fish");
 }
 
 static bool is_host_shell(struct probe *probe, const char *ending) {
@@ -49,7 +49,7 @@ struct path_search windows_search_start(struct probe *probe, const char *shell, 
         /* MSYS2 and Cygwin ignore PATHEXT: see stat_suffixes in Cygwin's path.cc. */
         search.extensions = ".;.exe";
         first = git_folders(probe);
-    } else if (span_among(span_of(shell), "powershell pwsh")) {
+    } else if (text_among(shell, "powershell pwsh")) {
         bool is_script = text_has_any_case(name, ".ps1");
         search.extensions =
             is_script ? "." : arena_format(&probe->arena, ".ps1;%s", search.extensions);

@@ -67,7 +67,7 @@ static struct behind try_version(const struct shim *shim, const char *script, co
     if (!shim_is_safe_version(version) || strcmp(version, "latest") == 0)
         return unknown;
     /* A plugin's own script says where its programs are. Most use bin, and golang uses go/bin. */
-    bool is_in_go = strcmp(plugin, "golang") == 0 && span_among(span_of(shim->name), "go gofmt");
+    bool is_in_go = strcmp(plugin, "golang") == 0 && text_among(shim->name, "go gofmt");
     const char *path = arena_format(&probe->arena, "%s/installs/%s/%s/%s/%s", shim->root, plugin,
                                     version, is_in_go ? "go/bin" : "bin", shim->name);
     struct behind behind = shim_try_file(probe, path, nothing.fault);

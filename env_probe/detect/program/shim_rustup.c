@@ -133,7 +133,7 @@ static struct behind try_toolchain(const struct rustup *rustup, const char *name
 
 struct behind behind_rustup(struct probe *probe, const char *path) {
     const char *name = path_base(path);
-    if (!span_among(span_of(name), proxies) || !is_proxy(probe, path))
+    if (!text_among(name, proxies) || !is_proxy(probe, path))
         return (struct behind){.target = path};
     struct rustup rustup = {.probe = probe, .home = home_of(probe, "RUSTUP_HOME", ".rustup")};
     int error = rustup.home

@@ -48,7 +48,7 @@ static const char *interpreter_of(struct probe *probe, const char *pip) {
 }
 
 const char *program_pip_warning(struct probe *probe, const struct program *pip) {
-    bool is_pip = pip->target && span_among(span_of(pip->name), "pip pip3");
+    bool is_pip = pip->target && text_among(pip->name, "pip pip3");
     const char *interpreter = is_pip ? interpreter_of(probe, pip->target) : NULL;
     if (!interpreter)
         return NULL;

@@ -62,13 +62,13 @@ const char *python_package_of(const char *module) {
     for (size_t i = 0; i < COUNT_OF(renamed); i++)
         if (strcmp(renamed[i].module, module) == 0)
             return renamed[i].package;
-    return span_among(span_of(module), same_name) ? module : NULL;
+    return text_among(module, same_name) ? module : NULL;
 }
 
 const char *python_module_of(const char *package) {
     for (size_t i = 0; i < COUNT_OF(renamed); i++)
         if (span_is_any_case(span_of(package), renamed[i].package) &&
-            !span_among(span_of(package), same_name) && strcmp(package, renamed[i].module) != 0)
+            !text_among(package, same_name) && strcmp(package, renamed[i].module) != 0)
             return renamed[i].module;
     return NULL;
 }

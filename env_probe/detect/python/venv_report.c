@@ -39,7 +39,7 @@ static bool was_moved(struct probe *probe, const struct project *project, const 
             continue;
         const char *folder = path_parent(probe, span_copy(&probe->arena, shebang.interpreter));
         /* A package may also bring a script for the system's Python. */
-        if (folder && !span_among(span_of(folder), "/bin /usr/bin /usr/local/bin"))
+        if (folder && !text_among(folder, "/bin /usr/bin /usr/local/bin"))
             return strcmp(folder, bin) != 0 && !file_is_same(probe->real, folder, bin);
     }
     return false;

@@ -34,7 +34,7 @@ static const char *advice_for_rebase(struct probe *probe) {
     const char *editor = variable_get(probe, "GIT_EDITOR");
     if (!editor)
         return GO_ON("git -c core.editor=true rebase --continue");
-    return span_among(span_of(editor), "true : /bin/true /usr/bin/true")
+    return text_among(editor, "true : /bin/true /usr/bin/true")
                ? "GIT_EDITOR needs no input, so after git add, `git rebase --continue` goes on"
                : "going on opens GIT_EDITOR, which may wait for input";
 }

@@ -41,7 +41,7 @@ static const char *expand(struct probe *probe, const char *path) {
 static bool may_list(struct trust *trust, const char *value) {
     struct probe *probe = trust->probe;
     const char *path = expand(probe, value);
-    if (!path || span_among(span_of(path), "* ."))
+    if (!path || text_among(path, "* ."))
         return true;
     if (!path_is_absolute(path))
         return false;
@@ -113,7 +113,7 @@ static void read_system_files(struct trust *trust, const char *git) {
     read_file(trust, chosen ? chosen : "/etc/gitconfig", true);
     const char *bin = chosen ? NULL : path_parent(probe, git);
     const char *prefix = bin ? path_parent(probe, bin) : NULL;
-    if (prefix && !span_among(span_of(prefix), "/ /usr"))
+    if (prefix && !text_among(prefix, "/ /usr"))
         read_file(trust, path_in(probe, prefix, "etc/gitconfig"), false);
 }
 

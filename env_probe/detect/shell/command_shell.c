@@ -127,8 +127,7 @@ static struct command_shell process_shell(struct probe *probe, uint32_t pid, uin
     const char *program = process_program(probe, pid);
     const struct dialect *dialect = program ? dialect_of(program) : NULL;
     /* The file outranks the name, which for a script is the script's. These three read the name. */
-    if (dialect && probe->platform == SYS_LINUX &&
-        !span_among(span_of(dialect->name), "sh zsh bash"))
+    if (dialect && probe->platform == SYS_LINUX && !text_among(dialect->name, "sh zsh bash"))
         return identify_file(probe, program, program);
     struct sys_process process;
     (void)sys_process(probe->system.root, pid, &process);

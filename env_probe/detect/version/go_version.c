@@ -47,7 +47,7 @@ static bool satisfies(struct probe *probe, const char *version, struct span want
 static bool suits_the_module(struct probe *probe, const char *version) {
     const char *text = "";
     const char *work = variable_nonempty(probe, "GOWORK");
-    if (work && !span_among(span_of(work), "off auto"))
+    if (work && !text_among(work, "off auto"))
         return false;
     int error =
         work && span_is(span_of(work), "off") ? ENOENT : selection_nearest(probe, "go.work", &text);
