@@ -237,6 +237,7 @@ static const jaato_plugin descriptor = {
     .instructions = instructions,
     .hint = hint,
     .flags = JAATO_PLUGIN_PREPARES_COMMANDS,
+    .aspects = aspects_json,
 };
 
 const jaato_plugin *jaato_plugin_init(uint32_t requested_major) {

@@ -34,7 +34,7 @@ extern "C" {
 #endif
 
 #define JAATO_ABI_MAJOR 1
-#define JAATO_ABI_MINOR 1
+#define JAATO_ABI_MINOR 2
 
 /* Statuses. Treat any other value as JAATO_ERROR. */
 #define JAATO_OK 0
@@ -140,6 +140,10 @@ typedef struct jaato_commands {
 /* How the host treats a command line. Since 1.1. */
 #define JAATO_COMMANDS_NO_SHELL 1     /* It splits every line into words, and starts no shell. */
 #define JAATO_COMMANDS_IN_WORKSPACE 2 /* It refuses words that look like paths outside it. */
+/* Since 1.2. Set only what is certain: with neither of the first two, advice assumes neither. */
+#define JAATO_COMMANDS_START_AFRESH 4   /* No cd, variable or venv lasts to the next command. */
+#define JAATO_COMMANDS_KEEP_DIRECTORY 8 /* The next command starts where a cd left this one. */
+#define JAATO_COMMANDS_EMPTY_INPUT 16   /* Standard input is empty, so none waits for it. */
 
 /* What belongs to one call, as agents share an instance. Every pointer may be NULL. */
 typedef struct jaato_call {
@@ -179,6 +183,13 @@ typedef struct jaato_call {
 #define JAATO_OUTCOME_EXITED 1      /* It ran, and `exit_status` is set. */
 #define JAATO_OUTCOME_NOT_STARTED 2 /* The host tried to start it, and could not. */
 #define JAATO_OUTCOME_REFUSED 3     /* The host's rules forbade it. */
+#define JAATO_OUTCOME_TIMED_OUT 4   /* The host stopped waiting for it. Since 1.2. */
+
+/* What the host's record of a command lacks. Since 1.2. */
+#define JAATO_RECORD_NO_STATUS 1  /* It exited, but `exit_status` is unknown. */
+#define JAATO_RECORD_CUT_OUTPUT 2 /* A part of the output is missing, and its end may be. */
+/* jaato_call.workspace is the directory in which the command ended, and not where it started. */
+#define JAATO_RECORD_LAST_DIRECTORY 4
 
 /* A command that the host has run or refused. Its texts may hold any bytes. Since 1.1. */
 typedef struct jaato_outcome {
@@ -190,6 +201,8 @@ typedef struct jaato_outcome {
     uint32_t reserved;
     const char *command;
     const char *output; /* Its standard output and error, or the host's message. */
+    uint32_t flags;     /* JAATO_RECORD_*. Since 1.2. */
+    uint32_t reserved_2;
 } jaato_outcome;
 
 /* What a host aspect is asked. */
@@ -293,6 +306,11 @@ typedef struct jaato_plugin {
                     jaato_text *text);
     uint32_t flags; /* JAATO_PLUGIN_*. Since 1.1. */
     uint32_t reserved;
+    /*
+     * Optional. The plugin's own aspects, as a JSON object keyed by name. Each has "text" (a few
+     * words), "in_all", "needs_session", and "takes" (its argument's name, or null). Since 1.2.
+     */
+    const char *aspects;
 } jaato_plugin;
 
 #ifdef _WIN32

@@ -2,14 +2,14 @@
 
 #include "env_probe/read/host.h"
 
-#define ROW(name, place, argument, variables, text)                                                \
-    {#name, aspect_##name, place, TAKES_##argument, variables},
+#define ROW(name, place, argument, source, text)                                                   \
+    {#name, aspect_##name, place, TAKES_##argument, source},
 
 const struct aspect aspects[ASPECT_COUNT] = {ASPECTS(ROW)};
 
 json_t *aspect_answer(struct probe *probe, const struct aspect *aspect,
                       const struct arguments *arguments) {
-    const char *problem = aspect->variables == OF_COMMANDS ? host_prepare_commands(probe) : NULL;
+    const char *problem = aspect->source == OF_COMMANDS ? host_prepare_commands(probe) : NULL;
     if (problem)
         return answer_error(probe, "Correct the config of the host's command tool.",
                             "The commands' environment is unknown: %s", problem);

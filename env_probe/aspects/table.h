@@ -1,11 +1,12 @@
 /*
  * The one table of aspects. The schema, the errors and `all` are made from it.
  *
- * X(name, place, argument, variables, text), where aspect_<name> lives in <name>.c:
+ * X(name, place, argument, source, text), where aspect_<name> lives in <name>.c:
  *   place      IN_ALL, or ON_REQUEST, which the schema marks with *
  *   argument   What it takes besides `aspect`: NOTHING, NAMES or COMMAND
- *   variables  OF_COMMANDS if it needs the PATH or the venv that the host gives its commands, which
- *              can take the host milliseconds to work out; else OF_HOST
+ *   source     OF_COMMANDS if it needs the PATH or the venv that the host gives its commands, which
+ *              can take the host milliseconds to work out; OF_SESSION if it needs a session; else
+ *              OF_HOST
  *   text       For the schema. A model pays for it on every request, so keep it to a few words.
  */
 #pragma once
@@ -19,8 +20,8 @@
     X(arch, IN_ALL, NOTHING, OF_HOST, "which binaries to download") \
     X(cwd, IN_ALL, NOTHING, OF_HOST, "where commands run") \
     X(terminal, IN_ALL, NOTHING, OF_HOST, "TTY, color") \
-    X(context, IN_ALL, NOTHING, OF_HOST, "how full your context window is") \
-    X(session, IN_ALL, NOTHING, OF_HOST, "ids") \
+    X(context, IN_ALL, NOTHING, OF_SESSION, "how full your context window is") \
+    X(session, IN_ALL, NOTHING, OF_SESSION, "ids") \
     X(datetime, IN_ALL, NOTHING, OF_HOST, "now") \
     X(network, IN_ALL, NOTHING, OF_HOST, "proxy, TLS") \
     X(tools, ON_REQUEST, NAMES, OF_COMMANDS, "commands that run, versions, GNU or not") \
@@ -51,7 +52,7 @@ struct aspect {
     aspect_function *answer;
     enum { IN_ALL, ON_REQUEST } place;
     enum aspect_argument { TAKES_NOTHING, TAKES_NAMES, TAKES_COMMAND } argument;
-    enum { OF_HOST, OF_COMMANDS } variables;
+    enum { OF_HOST, OF_COMMANDS, OF_SESSION } source;
 };
 extern const struct aspect aspects[ASPECT_COUNT];
 

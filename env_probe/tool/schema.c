@@ -8,10 +8,28 @@
 #define WITH_NAMES "(names)"
 #define WITH_COMMAND "(command)"
 #define SCHEMA_NAME(name, ...) "\"" #name "\","
-#define SCHEMA_TEXT(name, place, argument, variables, text)                                        \
+#define SCHEMA_TEXT(name, place, argument, source, text)                                           \
     #name MARK_##place WITH_##argument ": " text ". "
 
+#define JSON_IN_ALL "true"
+#define JSON_ON_REQUEST "false"
+#define JSON_NOTHING "null"
+#define JSON_NAMES "\"names\""
+#define JSON_COMMAND "\"command\""
+#define JSON_OF_HOST "false"
+#define JSON_OF_COMMANDS "false"
+#define JSON_OF_SESSION "true"
+
 /* clang-format off */
+#define ASPECT_JSON(name, place, argument, source, text) \
+    "\"" #name "\":{\"text\":\"" text "\",\"in_all\":" JSON_##place \
+    ",\"needs_session\":" JSON_##source ",\"takes\":" JSON_##argument "}"
+
+const char aspects_json[] =
+    "{" ASPECT_JSON(all, IN_ALL, NOTHING, OF_HOST, "the default: those that have no *")
+#define NEXT_ASPECT_JSON(...) "," ASPECT_JSON(__VA_ARGS__)
+    ASPECTS(NEXT_ASPECT_JSON) "}";
+
 const char tool_schema[] =
     "{\"name\":\"get_environment\","
     "\"description\":\"Facts about this machine and your session. Ask before you assume a shell, "

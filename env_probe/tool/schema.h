@@ -3,7 +3,9 @@
 
 #include "env_probe/tool/instance.h"
 
-/* Without any aspect of the host's. */
+/* For jaato_plugin.aspects. */
+extern const char aspects_json[];
+/* The schema without any aspect of the host's. */
 extern const char tool_schema[];
 /* With them. */
 json_t *tool_schema_of(struct probe *probe, const jaato_instance *instance);

@@ -8,8 +8,9 @@ import pytest
 import jaato_environment
 from helpers import ASPECTS, answer, plugin_with, program, python, run, without_clock, write_tree
 from jaato_environment import Environment, schema
-from jaato_environment.api import NEED_A_SESSION
+from jaato_environment.native.library import Library
 
+NEED_A_SESSION = ("context", "session")
 OFFERED = [name for name in ASPECTS if name not in NEED_A_SESSION]
 
 
@@ -44,8 +45,9 @@ def test_errors_are_raised_by_get_and_returned_by_execute():
     assert not Environment().execute().is_error
 
 
-def test_the_schema_tells_each_aspect_s_row():
-    rows = schema.rows(Environment().schema())
+def test_the_library_tells_each_aspect_s_row():
+    rows = schema.rows(Library.named("environment"))
+    rows = {name: row for name, row in rows.items() if name != "all" and not row.needs_session}
     assert list(rows) == OFFERED
     assert [name for name, row in rows.items() if row.in_all] == list(Environment().get())
     taken = {name: row.takes for name, row in rows.items() if row.takes}

@@ -178,10 +178,30 @@ def test_help_has_a_row_for_each_aspect_and_command():
     text = jaato_env("--help").stdout
     rows = re.findall(r"^  (\w+)\b", text.partition("\naspects:\n")[2], re.M)
     aspects = Environment().schema()["parameters"]["properties"]["aspect"]["enum"]
-    assert sorted(rows) == sorted([*aspects, "doctor", "mcp"])
+    assert sorted(rows) == sorted([*aspects, "doctor", "hint", "mcp"])
     assert re.search(r"^  check\* LINE +\w", text, re.M)
 
 
 def test_version():
     assert jaato_env("--version").stdout == f"jaato-env {__version__}\n"
     assert plugin_with().library.version == __version__
+
+
+def test_hint_prints_one_line_or_nothing():
+    words = ["hint", "--shell", "dash", "echo -e a"]
+    for ending in (["--status", "0"], []):
+        done = piping(b"-e a\n" + b"\xff" * 3_000_000, *words, *ending)
+        assert (done.returncode, done.stdout.count(b"\n")) == (0, 1)
+        assert done.stdout.startswith(b"[environment] echo -e")
+    for ending in (["--status", "1"], ["--timed-out"]):
+        done = piping(b"a\n", "hint", "ls", *ending)
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["hint", "hint a b", "hint --status x a", "hint --status 1 --timed-out a", "os --status 1"],
+)
+def test_hint_s_usage_errors(words):
+    done = jaato_env(*words.split())
+    assert (done.returncode, done.stdout) == (2, "")

@@ -5,16 +5,13 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, overload
 
 from jaato_environment import schema
 from jaato_environment.native import abi, values
-from jaato_environment.native.instance import Call, Instance
+from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
-
-# The schema does not mark these. A test holds that no other aspect asks for a session.
-NEED_A_SESSION = ("context", "session")
 
 _Path = str | os.PathLike[str]
 
@@ -44,15 +41,15 @@ def _find_workspace(workspace: _Path) -> str:
     raise ValueError(f"the workspace {os.fspath(workspace)!r} is not a directory")
 
 
-def _without_session(text: str, is_error: bool) -> str:
+def _without_session(text: str, is_error: bool, left_out: Collection[str]) -> str:
     """Takes the aspects that need a session out of `all`, and out of a list of the valid ones."""
     answer = json.loads(text)
     if is_error:
         start, label, valid = answer["error"].rpartition("Valid: ")
-        names = (name for name in valid.split(", ") if name not in NEED_A_SESSION)
+        names = (name for name in valid.split(", ") if name not in left_out)
         answer["error"] = start + label + ", ".join(names)
-    elif isinstance(answer, dict) and answer.keys() >= {*NEED_A_SESSION}:
-        answer = {name: part for name, part in answer.items() if name not in NEED_A_SESSION}
+    elif isinstance(answer, dict) and answer.keys() >= {*left_out}:
+        answer = {name: part for name, part in answer.items() if name not in left_out}
     else:
         return text
     return values.to_json(answer).decode()
@@ -71,7 +68,11 @@ class Environment:
     def __init__(self, *, shell: _Path | None = None, workspace: _Path | None = None) -> None:
         self.shell = None if shell is None else _find_shell(shell)
         self.workspace = None if workspace is None else _find_workspace(workspace)
-        self._instance = Instance(Library.named("environment"))
+        library = Library.named("environment")
+        self._instance = Instance(library, {"hints_after_commands": True})
+        rows = schema.rows(library).items()
+        self._need_session = {name: row for name, row in rows if row.needs_session}
+        self._aspects = {name: row for name, row in rows if not row.needs_session}
 
     @overload
     def get(self, aspect: Literal["brief", "cwd"]) -> str: ...
@@ -95,10 +96,23 @@ class Environment:
 
     def execute(self, arguments: Mapping[str, Any] | None = None) -> Reply:
         """Run the tool on a model's arguments. Bad ones give an error reply, not an exception."""
-        call = Call(workspace=self.workspace, command_shell=self.shell)
-        status, text = self._instance.execute(dict(arguments or {}), call)
-        return Reply(_without_session(text, status != abi.OK), status != abi.OK)
+        status, text = self._instance.execute(dict(arguments or {}), self._call())
+        return Reply(_without_session(text, status != abi.OK, self._need_session), status != abi.OK)
+
+    def hint(
+        self, command: str, *, output: str | bytes, status: int | None, timed_out: bool = False
+    ) -> str | None:
+        """One line with the cause and the cure, if the machine made the command go wrong.
+
+        `output` is its standard output and error. `status` is None if it is unknown.
+        """
+        kind = abi.OUTCOME_TIMED_OUT if timed_out else abi.OUTCOME_EXITED
+        flags = abi.RECORD_NO_STATUS if status is None else 0
+        return self._instance.hint(Outcome(kind, status or 0, command, output, flags), self._call())
 
     def schema(self) -> dict[str, Any]:
         """The tool's `name`, `description` and `parameters`, to offer it to a model."""
-        return schema.without_session(self._instance.schema(), NEED_A_SESSION)
+        return schema.without_session(self._instance.schema(), self._need_session)
+
+    def _call(self) -> Call:
+        return Call(workspace=self.workspace, command_shell=self.shell)

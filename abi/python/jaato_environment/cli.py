@@ -13,7 +13,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
-from jaato_environment import LibraryError, create_plugin, schema, terminal
+from jaato_environment import LibraryError, create_plugin, terminal
 from jaato_environment.api import Environment, Reply
 from jaato_environment.native import values
 from jaato_environment.options import Parser
@@ -61,7 +61,7 @@ def _as_in_jaato(environment: Environment, aspect: str) -> Reply:
 
 def _ask(environment: Environment, options: Namespace) -> int:
     is_all = options.aspect in ("all", "")
-    if options.aspect in schema.rows(environment.schema()) or (is_all and _wants_text(options)):
+    if _wants_text(options) if is_all else options.aspect in environment._aspects:
         reply = environment.execute({"aspect": options.aspect, "names": options.words})
     else:
         reply = _as_in_jaato(environment, options.aspect)
@@ -89,6 +89,27 @@ def _check(environment: Environment, options: Namespace) -> int:
         reply = reply._replace(text=values.to_json(verdict).decode())
     _show(reply, options)
     return 2 if reply.is_error else 1 if verdict["problems"] else 0
+
+
+def _read_output() -> bytes:
+    """The start and the end of standard input, which is all that a hint reads."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return b""
+    try:
+        start, end = sys.stdin.buffer.read(_MAX_INPUT), b""
+        while piece := sys.stdin.buffer.read(_MAX_INPUT):
+            end = (end + piece)[-_MAX_INPUT:]
+    except OSError as error:
+        raise _CommandError(f"cannot read the output: {error.strerror}") from None
+    return start + end
+
+
+def _hint(environment: Environment, options: Namespace) -> int:
+    (line,) = options.words
+    output, status = _read_output(), options.status
+    if hint := environment.hint(line, output=output, status=status, timed_out=options.timed_out):
+        _write(hint)
+    return 0
 
 
 def _install_command(requirement: str) -> str:
@@ -144,10 +165,10 @@ def _run(parser: Parser, options: Namespace) -> int:
         environment = Environment(shell=options.shell, workspace=options.workspace)
     except ValueError as error:
         parser.error(str(error))
-    parser.check_words(options, schema.rows(environment.schema()))
+    parser.check_words(options, environment._aspects)
     if options.aspect == "mcp":
         _serve(environment)
-    return (_check if options.aspect == "check" else _ask)(environment, options)
+    return {"check": _check, "hint": _hint}.get(options.aspect, _ask)(environment, options)
 
 
 def _end_quietly_on_signals() -> None:

@@ -1,4 +1,4 @@
-"""The arguments of jaato-env, and its help. The library's schema says which aspects there are."""
+"""The arguments of jaato-env, and its help. The library says which aspects there are."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from jaato_environment.terminal import printable
 _PLACEHOLDERS = {"names": " [NAME...]", "command": " LINE"}
 _COMMANDS = """
 commands:
+  hint    explain a command that went wrong: hint --status N LINE < output
   doctor  say whether jaato will use this plugin, and if not, what to do
   mcp     serve get_environment to an MCP client, on standard input and output
 
@@ -22,10 +23,10 @@ problem, with 1 if it finds some, and with 2 after an error."""
 
 def _aspects_help() -> str:
     try:
-        rows = schema.rows(Environment().schema())
+        rows = Environment()._aspects
     except LibraryError:
         return "aspects: unknown, as the library cannot be loaded; run jaato-env doctor\n"
-    lines = [f"  {'all':19}the default: those below that have no *"]
+    lines = []
     for name, row in rows.items():
         usage = name + ("" if row.in_all else "*") + _PLACEHOLDERS.get(row.takes or "", "")
         lines.append(f"  {usage:17}  {row.text}")
@@ -47,6 +48,9 @@ class Parser(argparse.ArgumentParser):
         form("--text", action="store_true", help="plain text, as on a terminal")
         add("--shell", help="the shell that runs the commands: a name or a path")
         add("--workspace", metavar="DIR", help="the directory in which they run")
+        ending = self.add_mutually_exclusive_group().add_argument
+        ending("--status", type=int, metavar="N", help="for hint: the command's exit status")
+        ending("--timed-out", action="store_true", help="for hint: it did not end in time")
         add("--version", action="version", version=f"jaato-env {__version__}")
 
     def format_help(self) -> str:
@@ -71,6 +75,12 @@ class Parser(argparse.ArgumentParser):
     def check_words(self, options: argparse.Namespace, rows: Mapping[str, schema.Row]) -> None:
         row = rows.get(options.aspect)
         takes = row.takes if row else None
+        if options.aspect == "hint":
+            if len(options.words) != 1:
+                self.error("give one LINE in quotes, as in: jaato-env hint --status 1 make < log")
+            return
+        if options.status is not None or options.timed_out:
+            self.error("only hint takes --status and --timed-out")
         if takes == "command" and len(options.words) != 1:
             self.error(f"give one LINE in quotes, or -, as in: jaato-env {options.aspect} 'ls -l'")
         if options.words and not takes:

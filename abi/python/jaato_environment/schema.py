@@ -1,42 +1,41 @@
-"""Reads the aspects from the tool's schema, and takes some of them out of it."""
+"""The library's own aspects, and the tool's schema for a host that has no session."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection
+import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-# The description of `aspect` has one sentence for each: "tools*(names): commands that run."
-_SENTENCE = re.compile(r" (?P<name>\w+)(?P<mark>\*?)(?:\((?P<takes>\w+)\))?: (?P<text>.*?)\.(?!\S)")
+from jaato_environment.native import LibraryError
+from jaato_environment.native.library import Library
 
 
 class Row(NamedTuple):
-    in_all: bool
-    takes: str | None  # The argument that goes with the aspect: "names" or "command".
     text: str
+    in_all: bool
+    needs_session: bool
+    takes: str | None  # The argument that goes with the aspect: "names" or "command".
 
 
-def rows(schema: dict[str, Any]) -> dict[str, Row]:
-    """Each aspect but `all`."""
-    aspect = schema["parameters"]["properties"]["aspect"]
-    return {
-        found["name"]: Row(not found["mark"], found["takes"], found["text"])
-        for found in _SENTENCE.finditer(aspect["description"])
-        if found["name"] in aspect["enum"]
-    }
+def rows(library: Library) -> dict[str, Row]:
+    """Each aspect, `all` included."""
+    if not library.descriptor.aspects:
+        raise LibraryError(f"{library.path} is older than this package; update or remove it")
+    listed = json.loads(library.descriptor.aspects)
+    return {name: Row(*(row[field] for field in Row._fields)) for name, row in listed.items()}
 
 
-def without_session(schema: dict[str, Any], aspects: Collection[str]) -> dict[str, Any]:
+def without_session(schema: dict[str, Any], aspects: Mapping[str, Row]) -> dict[str, Any]:
     """The schema for a host that has no session, and so lacks these aspects."""
     properties = dict(schema["parameters"]["properties"])
     properties.pop("detail", None)  # Only a host's own aspects read it.
-    aspect = properties["aspect"]
+    description = properties["aspect"]["description"]
+    for name, row in aspects.items():
+        description = description.replace(f" {name}: {row.text}.", "")
     properties["aspect"] = {
-        **aspect,
-        "enum": [name for name in aspect["enum"] if name not in aspects],
-        "description": _SENTENCE.sub(
-            lambda found: "" if found["name"] in aspects else found[0], aspect["description"]
-        ),
+        **properties["aspect"],
+        "enum": [name for name in properties["aspect"]["enum"] if name not in aspects],
+        "description": description,
     }
     return {
         "name": schema["name"],

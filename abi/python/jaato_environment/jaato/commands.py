@@ -81,7 +81,12 @@ def call_for(registry: Any, session: Any, workspace: bytes | None, *, with_shell
     read = None if session is None else partial(counters, session)
     if plugin := _offered("cli", registry, session):
         prepare = partial(_cli_commands, plugin)
-        shell, note, rule, flags = _system_shell(), _NO_SHELL_NOTE, requires_shell, 0
+        shell, note, rule, flags = (
+            _system_shell(),
+            _NO_SHELL_NOTE,
+            requires_shell,
+            abi.COMMANDS_START_AFRESH,
+        )
     elif plugin := _offered("interactive_shell", registry, session):
         prepare = partial(_interactive_commands, plugin)
         shell, note, rule, flags = None, "", None, abi.COMMANDS_NO_SHELL

@@ -24,9 +24,16 @@ ASPECT_IN_ALL = 1
 TOOL_AUTO_APPROVED = 1
 COMMANDS_NO_SHELL = 1
 COMMANDS_IN_WORKSPACE = 2
+COMMANDS_START_AFRESH = 4
+COMMANDS_KEEP_DIRECTORY = 8
+COMMANDS_EMPTY_INPUT = 16
 OUTCOME_EXITED = 1
 OUTCOME_NOT_STARTED = 2
 OUTCOME_REFUSED = 3
+OUTCOME_TIMED_OUT = 4
+RECORD_NO_STATUS = 1
+RECORD_CUT_OUTPUT = 2
+RECORD_LAST_DIRECTORY = 4
 PLUGIN_PREPARES_COMMANDS = 1
 
 # The plugin's functions, called with the GIL released. Pass only bytes, small ints and pointers.
@@ -85,6 +92,8 @@ class Outcome(Sized):
         reserved=c_uint32,
         command=c_char_p,
         output=c_char_p,
+        flags=c_uint32,
+        reserved_2=c_uint32,
     )
 
 
@@ -144,4 +153,5 @@ class Plugin(Sized):
         hint=c_void_p,
         flags=c_uint32,
         reserved=c_uint32,
+        aspects=c_char_p,
     )

@@ -27,7 +27,8 @@ class Outcome(NamedTuple):
     kind: int  # An abi.OUTCOME_*.
     exit_status: int
     command: str
-    output: str
+    output: str | bytes
+    flags: int = 0  # abi.RECORD_*.
 
 
 class Answer(NamedTuple):
@@ -47,6 +48,13 @@ class Answer(NamedTuple):
 
 def _refusal(error: str, hint: str) -> Answer:
     return Answer(abi.ERROR, values.to_json({"error": error, "hint": hint}).decode())
+
+
+def _both_ends(output: str | bytes) -> bytes:
+    """A plugin reads only the start and the end of a long output, so the middle is not copied."""
+    kept = 2**16
+    parts = [output] if len(output) <= 2 * kept else [output[:kept], output[-kept:]]
+    return b"\n".join(p.encode(errors="replace") if isinstance(p, str) else p for p in parts)
 
 
 # A frame takes far longer to build than a call takes to run. Each running call has one to itself.
@@ -105,8 +113,8 @@ class Instance:
 
     def hint(self, outcome: Outcome, call: Call = NO_CALL) -> str | None:
         """A line to append to a command's result, if there is any. Raises as Answer.value does."""
-        command = outcome.command.encode(errors="replace")
-        output = outcome.output.encode(errors="replace")
+        command = outcome.command.encode(errors="surrogatepass")
+        output = _both_ends(outcome.output)
         struct = abi.Outcome(
             kind=outcome.kind,
             exit_status=outcome.exit_status,
@@ -114,6 +122,7 @@ class Instance:
             command_length=len(command),
             output=output,
             output_length=len(output),
+            flags=outcome.flags,
         )
         return self._optional_text(self.library.descriptor.hint, call, byref(struct))
 
