@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "env_probe/hint/refused_script.h"
+#include "env_probe/check/rules/refused_script.h"
 #include "env_probe/read/host.h"
 
 #define LABEL "[environment]"
@@ -33,7 +33,7 @@ static bool add_finding(struct arena *arena, const char **hint, const struct fin
 }
 
 static const char *explain_refusal(struct probe *probe, const struct run *run) {
-    struct refused_script refused = refused_script_in(&probe->arena, run);
+    struct refused_script refused = refused_script_in(&probe->arena, run->line, run->output);
     const char *hint = LABEL;
     if (!refused.program)
         return NULL;

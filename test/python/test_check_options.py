@@ -12,7 +12,7 @@ from jaato_environment.native.instance import Instance
 from jaato_environment.native.library import Library
 from test_other_platforms import PATH, macos
 
-TABLE = (PROJECT / "env_probe/check/option_table.c").read_text()
+TABLE = (PROJECT / "env_probe/check/rules/option_table.c").read_text()
 ROWS = re.findall(r'^    \{"(\w+)", "([^"]+)", (ON_[A-Z_ |]+),', TABLE, re.M)
 A_DAY_AGO = "-d @$(($(date +%s)-86400))"
 

@@ -122,7 +122,7 @@ UNTOLD = {
 
 
 def words_in_the_tables():
-    text = "".join(path.read_text() for path in PROJECT.glob("env_probe/check/syntax*.c"))
+    text = "".join(path.read_text() for path in PROJECT.glob("env_probe/check/rules/syntax*.c"))
     words = re.findall(r'FAILS_\w+,\s+"((?:[^"\\]|\\.)+)"', text)
     absent = text.partition("absent_builtins[] = {")[2].partition("};")[0]
     names = " ".join(re.findall(r'\{"([a-z ]+)",', absent)).split()

@@ -1,0 +1,142 @@
+/* Sees through the commands that start another: env, sudo, timeout, xargs, find -exec and so on. */
+#include "env_probe/check/step/pass.h"
+
+#include <string.h>
+
+/* Options from each program's manual. Any other ends the unwrapping, as it may take a value. */
+static const struct wrapper {
+    const char *name;
+    const char *flags;      /* Letters that take no value. */
+    const char *valued;     /* Letters that take one. */
+    const char *long_flags; /* A long option with = needs no listing. */
+    const char *queries;    /* Letters with which it starts no command. */
+    unsigned operands;      /* Words between the options and the command. */
+    bool takes_assignments;
+} wrappers[] = {
+    {"command", "", "", "", "vV", 0, false},
+    {"doas", "n", "u", "", "", 0, false},
+    {"env", "iv0", "u", "--ignore-environment", "", 0, true},
+    {"exec", "", "a", "", "", 0, false},
+    {"nice", "0123456789", "n", "", "", 0, false},
+    {"nohup", "", "", "", "", 0, false},
+    {"setsid", "cfw", "", "--fork --wait", "", 0, false},
+    {"stdbuf", "", "ioe", "", "", 0, false},
+    {"sudo", "bEHnPS", "ugp", "--non-interactive --preserve-env", "klvV", 0, true},
+    {"time", "apqv", "fo", "--verbose --portability", "", 0, true},
+    {"timeout", "fpv", "ks", "--foreground --preserve-status --verbose", "", 1, false},
+    {"xargs", "0ioprtx", "adEILnPs", "--null --no-run-if-empty --verbose", "", 0, false},
+};
+
+/* Reads a word of short options. Gives the last word that it takes, or NULL to stop. */
+static const struct shell_word *read_letters(const struct wrapper *wrapper,
+                                             const struct shell_word *word, struct step *inner,
+                                             const char **placeholder) {
+    for (const char *letter = word->text + 1; *letter; letter++) {
+        if (strchr(wrapper->queries, *letter))
+            return NULL;
+        if (strchr(wrapper->valued, *letter)) {
+            const struct shell_word *last = letter[1] ? word : word->next;
+            const char *value = last == word || !last ? letter + 1 : last->text;
+            if (*letter == 'I')
+                *placeholder = value;
+            if (*letter == 'u' && last && text_among(wrapper->name, "env"))
+                inner->changed |=
+                    CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
+            return last;
+        }
+        if (*letter == 'i' && text_among(wrapper->name, "xargs")) {
+            *placeholder = letter[1] ? letter + 1 : "{}";
+            return word;
+        }
+        if (!strchr(wrapper->flags, *letter)) {
+            note_anything_changed(inner->check);
+            return NULL;
+        }
+    }
+    return word;
+}
+
+/* Gives the first word after the options, or NULL. */
+static const struct shell_word *skip_options(const struct wrapper *wrapper, struct step *inner,
+                                             const char **placeholder) {
+    const struct shell_word *word = inner->words->next;
+    for (; word && word->text[0] == '-'; word = word ? word->next : NULL) {
+        const char *option = word->text;
+        if (text_among(option, "--"))
+            return word->next;
+        if (text_among(option, "--help --version"))
+            return NULL;
+        if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
+            inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
+        if (option[1] != '-') {
+            word = read_letters(wrapper, word, inner, placeholder);
+        } else if (span_starts(span_of(option), "--replace=")) {
+            *placeholder = option + strlen("--replace=");
+        } else if (!text_among(option, wrapper->long_flags) &&
+                   (!strchr(option, '=') || wrapper->takes_assignments)) {
+            note_anything_changed(inner->check);
+            return NULL;
+        }
+    }
+    return word;
+}
+
+/* Copies the words before `end`. Those that hold the placeholder are no longer literal. */
+static const struct shell_word *copy_words(struct arena *arena, const struct shell_word *word,
+                                           const struct shell_word *end, const char *placeholder) {
+    struct shell_word *first = NULL;
+    for (struct shell_word **to = &first; word != end; word = word->next, to = &(*to)->next) {
+        *to = arena_allocate(arena, sizeof **to);
+        if (!*to)
+            return NULL;
+        **to = (struct shell_word){NULL, word->source, word->text, word->traits};
+        if (strstr(word->text, placeholder))
+            (*to)->traits |= SHELL_EXPANDS;
+    }
+    return first;
+}
+
+bool unwrap(const struct step *outer, struct step *inner) {
+    const struct wrapper *wrapper = wrappers;
+    while (strcmp(wrapper->name, outer->name) != 0)
+        if (++wrapper == wrappers + COUNT_OF(wrappers))
+            return false;
+    *inner = *outer;
+    inner->wrapper = wrapper->name;
+    const char *placeholder = NULL;
+    const struct shell_word *word = skip_options(wrapper, inner, &placeholder);
+    for (unsigned i = 0; word && i < wrapper->operands; i++)
+        word = word->next;
+    for (; word && wrapper->takes_assignments && strchr(word->text, '='); word = word->next)
+        note_assignment(outer->check, word);
+    if (text_among(wrapper->name, "sudo doas")) {
+        inner->as_other_user = true;
+        inner->changed |= CHANGED_VARIABLES;
+    } else if (text_among(wrapper->name, "xargs")) {
+        inner->input = (struct span){0};
+        inner->more_arguments = !placeholder;
+    }
+    inner->words = placeholder ? copy_words(&outer->probe->arena, word, NULL, placeholder) : word;
+    return inner->words;
+}
+
+bool unwrap_find(const struct step *outer, const struct shell_word **rest, struct step *inner) {
+    const struct shell_word *action = *rest;
+    while (action && !text_among(shell_literal(action), "-exec -execdir -ok -okdir"))
+        action = action->next;
+    if (!action)
+        return false;
+    const struct shell_word *end = action->next, *previous = action;
+    for (; end && !text_among(end->text, text_among(previous->text, "{}") ? "; +" : ";");
+         end = end->next)
+        previous = end;
+    if (!end) /* find refuses this, and runs nothing. */
+        return false;
+    *rest = end;
+    *inner = *outer;
+    inner->wrapper = "find";
+    inner->more_arguments = false;
+    inner->directory = strstr(action->text, "dir") ? NULL : outer->directory;
+    inner->words = copy_words(&outer->probe->arena, action->next, end, "{}");
+    return inner->words;
+}

@@ -1,0 +1,83 @@
+/* A pip that will refuse. */
+#include "env_probe/check/rules/python_run.h"
+
+#include <string.h>
+
+#include "env_probe/detect/python/python_install.h"
+#include "env_probe/read/host.h"
+
+enum { MAX_PACKAGES_BYTES = 100 };
+
+/* From `pip install --help`. Any other option may send the packages elsewhere, or lift the ban. */
+static const char plain_options[] =
+    "-U -q -qq -qqq -v -y --disable-pip-version-check --force-reinstall --ignore-installed "
+    "--no-cache-dir --no-color --no-input --no-warn-script-location --quiet --upgrade --user --yes";
+/* These choose what is installed, so the fix keeps them. */
+static const char kept_options[] =
+    "-c -e -f -i -r --constraint --editable --extra-index-url --find-links --index-url --no-binary "
+    "--no-build-isolation --no-deps --no-index --only-binary --pre --requirement --trusted-host";
+
+const char *python_install_fix(const struct python *python, const char *packages) {
+    struct probe *probe = python->tree.probe;
+    struct python_install install = python_install_advice(python);
+    if (!install.command)
+        return NULL;
+    const char *fix = arena_format(&probe->arena, "%s %s", install.command, packages);
+    const char *line = install.other_python
+                           ? host_line_with_shell(probe, arena_format(&probe->arena, "%s ARGS",
+                                                                      install.other_python))
+                           : NULL;
+    return line ? arena_format(&probe->arena, "%s (then run %s)", fix, line) : fix;
+}
+
+/* Collects what is to be installed, as it was typed. False if a word may change what pip does. */
+static bool read_request(const struct step *step, const struct shell_word *word, const char **verb,
+                         struct texts *packages) {
+    struct arena *arena = &step->probe->arena;
+    for (; word; word = word->next) {
+        const char *text = shell_literal(word);
+        if (text_among(text, plain_options))
+            continue;
+        if (!text ||
+            (*text == '-' && !span_among((struct span){text, strcspn(text, "=")}, kept_options)))
+            return false;
+        if (*verb)
+            texts_add(arena, packages, span_copy(arena, word->source));
+        else
+            *verb = text;
+    }
+    return packages->count && text_among(*verb, "install uninstall");
+}
+
+static bool may_be_reconfigured(const struct step *step) {
+    static const char *const variables[] = {"HOME", "XDG_CONFIG_DIRS", "XDG_CONFIG_HOME"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (step_may_have_set(step, variables[i]))
+            return true;
+    return step_may_have_set_any(step, "PIP_") || step->changed & CHANGED_INSTALLED ||
+           step_may_have_written(step, "pip") || step_may_have_written(step, "EXTERNALLY");
+}
+
+void judge_pip(const struct step *step, const struct python *python,
+               const struct shell_word *arguments) {
+    const char *verb = NULL;
+    struct texts packages = {0};
+    if (step->more_arguments || !read_request(step, arguments, &verb, &packages))
+        return;
+    enum pip_refusal refusal = pip_refusal_of(python, verb);
+    if (refusal != PIP_EXTERNALLY_MANAGED && refusal != PIP_REQUIRES_VENV)
+        return;
+    struct arena *arena = &step->probe->arena;
+    const char *names = packages.count <= 8 ? texts_join(arena, &packages, " ") : "";
+    if (!*names || strlen(names) > MAX_PACKAGES_BYTES)
+        names = "PACKAGES";
+    step_report(step,
+                (struct finding){
+                    .kind = FINDING_INSTALL,
+                    .word = arena_format(arena, "pip %s", verb),
+                    .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
+                                                        : "this Python is externally managed",
+                    .fix = text_among(verb, "install") ? python_install_fix(python, names) : NULL,
+                    .unsure = may_be_reconfigured(step)},
+                NULL);
+}

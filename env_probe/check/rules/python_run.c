@@ -1,0 +1,204 @@
+/* The options are those of CPython's manual, "Command line and environment". */
+#include "env_probe/check/rules/python_run.h"
+
+#include <string.h>
+
+#include "env_probe/check/step/pass.h"
+#include "env_probe/detect/python/python_files.h"
+#include "env_probe/parse/shebang.h"
+#include "env_probe/read/binary.h"
+#include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
+#include "env_probe/read/reach.h"
+#include "env_probe/read/variables.h"
+
+static bool find_python(const struct step *step, struct python *python) {
+    struct program program = step_program(step);
+    const char *path = NULL;
+    if (program.state == PROGRAM_FOUND) {
+        *python = python_of_program(step->probe, &program);
+        return true;
+    }
+    /* The script may have done more than it should, so only hints, which need proof, go on. */
+    if (step->typed == step->name && step->check->activated &&
+        step->check->time == CHECK_AFTER_RUN) {
+        *python = python_at(step->probe->real, step->name,
+                            path_in(step->probe, step->check->activated, step->name));
+        return python->kind == PYTHON_VENV;
+    }
+    enum file_place place =
+        step->typed == step->name ? FILE_UNKNOWN : step_find_file(step, step->typed, &path);
+    if (place != FILE_INSIDE && place != FILE_LINKS_OUT)
+        return false;
+    *python = python_at(step->probe->real, step->typed, path);
+    return python->kind == PYTHON_VENV || place == FILE_INSIDE;
+}
+
+static bool python_in_shebang(const struct step *step, struct tree tree, const char *script,
+                              struct python *python) {
+    struct probe *probe = step->probe;
+    struct binary_start start;
+    struct shebang shebang;
+    if (binary_start(tree, script, &start) != 0 || !shebang_parse(start.script, &shebang) ||
+        shebang.is_spoiled_by_cr)
+        return false;
+    if (python_is_name(shebang.program)) {
+        struct program program = step_look_up(step, span_copy(&probe->arena, shebang.program));
+        *python = python_of_program(probe, &program);
+        return program.state == PROGRAM_FOUND;
+    }
+    const char *path = span_copy(&probe->arena, shebang.interpreter);
+    if (!python_is_name(shebang_name(&shebang)) || !path_is_absolute(path) ||
+        reach_from(tree, script, path_in(probe, path_parent(probe, path), "python")) ==
+            REACH_PRIVATE)
+        return false;
+    /* Advice names it as a command can: by its bare name, if PATH leads to the same Python. */
+    struct program program = step_look_up(step, "python3");
+    struct python usual = python_of_program(probe, &program);
+    *python = python_at(tree, path, path);
+    if (usual.library && python->library && strcmp(usual.library, python->library) == 0 &&
+        usual.prefix && python->prefix && strcmp(usual.prefix, python->prefix) == 0)
+        *python = usual;
+    return python->name != path || (strlen(path) <= 100 && span_is_word(span_of(path), "/._-"));
+}
+
+bool python_behind_script(const struct step *step, struct python *python) {
+    const char *path = step_program(step).target;
+    if (path)
+        return step_may_look(step) && python_in_shebang(step, step->probe->system, path, python);
+    return step->typed != step->name && step_find_file(step, step->typed, &path) == FILE_INSIDE &&
+           python_in_shebang(step, step->probe->real, path, python);
+}
+
+/* The whole statements before the first of `signs`, where the shell puts in what we cannot know. */
+static struct span known_part(const struct step *step, struct span code, const char *signs) {
+    size_t end = 0;
+    for (size_t i = 0; i < code.length; i++) {
+        if (strchr(signs, code.start[i])) {
+            step_incomplete(step);
+            return (struct span){code.start, end};
+        }
+        if (code.start[i] == '\n' || code.start[i] == ';')
+            end = i;
+    }
+    return code;
+}
+
+/* Gives the folder that Python puts first on sys.path, or NULL if the script is unknown. */
+static const char *read_script(const struct step *step, const char *name, struct python_run *run) {
+    const char *path = NULL;
+    if (name && step_find_file(step, name, &path) == FILE_INSIDE &&
+        python_read(step->probe->real, path, &run->code) == 0)
+        return path_parent(step->probe, path);
+    return NULL;
+}
+
+struct command_line {
+    char mode;                     /* 'c', 'm', or 0 for a script. */
+    const struct shell_word *word; /* That holds the code, the module or the script's name. */
+    const char *value;             /* Its text, without an option before it. */
+    bool has_safe_path;
+};
+
+/* False for an option that changes what a missing module means, and for an unknown one. */
+static bool read_options(const struct shell_word *word, struct python_launch *launch,
+                         struct command_line *line) {
+    for (; word && word->text[0] == '-' && word->text[1]; word = word->next) {
+        const char *end = word->text + 1 + strspn(word->text + 1, "BbEIOPqsuv");
+        for (const char *flag = word->text + 1; flag < end; flag++) {
+            launch->ignores_variables |= *flag == 'E' || *flag == 'I';
+            launch->ignores_user_site |= *flag == 's' || *flag == 'I';
+            line->has_safe_path |= *flag == 'P' || *flag == 'I';
+        }
+        if (!*end)
+            continue;
+        word = end[1] ? word : word->next;
+        if (!word || !strchr("cmWX", *end))
+            return false;
+        if (*end == 'c' || *end == 'm') {
+            line->mode = *end;
+            line->word = word;
+            line->value = end[1] ? end + 1 : word->text;
+            return true;
+        }
+    }
+    line->word = word;
+    line->value = word ? word->text : "-";
+    return true;
+}
+
+/* Follows a PYTHONPATH that is set before the command itself, and lies in the workspace. */
+static bool follow_pythonpath(const struct step *step, struct python_launch *launch) {
+    const struct shell_word *last = NULL;
+    for (const struct shell_word *word = step->command->assignments; word; word = word->next)
+        if (span_starts(span_of(word->text), "PYTHONPATH="))
+            last = word;
+    if (!last || step->wrapper || !shell_literal(last) || strchr(last->text, '~'))
+        return false;
+    struct arena *arena = &step->probe->arena;
+    struct span entry;
+    for (struct span rest = span_of(strchr(last->text, '=') + 1); span_next(&rest, ':', &entry);) {
+        const char *path = NULL;
+        enum file_place place =
+            step_find_file(step, entry.length ? span_copy(arena, entry) : ".", &path);
+        if (place == FILE_INSIDE)
+            texts_add(arena, &launch->folders, path);
+        else if (place != FILE_ABSENT)
+            return false;
+    }
+    launch->replaces_pythonpath = true;
+    return true;
+}
+
+static void add_folders(const struct step *step, struct python_run *run, const char *first,
+                        bool has_safe_path) {
+    static const char *const variables[] = {
+        "HOME",           "PYTHONHOME",    "PYTHONNOUSERSITE", "PYTHONPLATLIBDIR",
+        "PYTHONSAFEPATH", "PYTHONUSERBASE"};
+    struct probe *probe = step->probe;
+    bool reads_variables = !run->launch.ignores_variables;
+    if (!has_safe_path && !(reads_variables && variable_nonempty(probe, "PYTHONSAFEPATH"))) {
+        texts_add(&probe->arena, &run->launch.folders, first);
+        run->may_find_more |= !first;
+    }
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        run->may_find_more |= step_may_have_set(step, variables[i]);
+    if (reads_variables && step_may_have_set(step, "PYTHONPATH"))
+        run->may_find_more |= !follow_pythonpath(step, &run->launch);
+    else if (variable_nonempty(probe, "PYTHONPATH")) /* Its entries may be relative. */
+        run->may_find_more |= step->directory != step->check->real_workspace;
+}
+
+static bool script_run_of(const struct step *step, struct python_run *run) {
+    if (step->typed == step->name || !python_behind_script(step, &run->python))
+        return false;
+    add_folders(step, run, read_script(step, step->typed, run), false);
+    return true;
+}
+
+bool python_run_of(const struct step *step, struct python_run *run) {
+    *run = (struct python_run){0};
+    if (!python_is_name(span_of(step->name)))
+        return script_run_of(step, run);
+    struct command_line line = {0};
+    if (!read_options(step->words->next, &run->launch, &line) ||
+        (line.word ? line.word->traits & (SHELL_SPLITS | SHELL_GLOB) : step->more_arguments) ||
+        !step_may_look(step) || !find_python(step, &run->python))
+        return false;
+    const char *first = step->directory;
+    if (line.word && line.mode == 'm') {
+        run->module = shell_literal(line.word) ? line.value : NULL;
+        run->arguments = line.word->next;
+    } else if (line.mode == 'c') {
+        run->code = known_part(step, span_of(line.value), SHELL_UNKNOWN_PART);
+    } else if (strcmp(line.value, "-") == 0) {
+        const struct shell_redirect *input = step->wrapper ? NULL : input_redirect(step->command);
+        run->code = known_part(step, step->input, step->input_expands ? "$`\\" : "");
+        if (input && text_among(input->symbol, "<"))
+            (void)read_script(step, shell_literal(input->target), run);
+    } else {
+        first = read_script(step, shell_literal(line.word), run);
+    }
+    add_folders(step, run, first, line.has_safe_path);
+    return true;
+}

@@ -1,0 +1,25 @@
+/* How a step starts Python: which one, with which sys.path, and on which code. */
+#pragma once
+
+#include "env_probe/check/step/step.h"
+#include "env_probe/detect/python/python_path.h"
+
+struct python_run {
+    struct python python;
+    struct python_launch launch;
+    bool may_find_more; /* The line may have added to sys.path in a way that we did not follow. */
+    const char *module; /* Of -m; else NULL. */
+    const struct shell_word *arguments; /* The words after that module. */
+    struct span code;                   /* Of -c, a heredoc or a script, as far as it is known. */
+};
+
+/* False if the step starts no Python, or none that we can follow. */
+bool python_run_of(const struct step *step, struct python_run *run);
+/* The Python that the step's program, a script such as pip, names in its #! line. */
+bool python_behind_script(const struct step *step, struct python *python);
+
+/* pip.c. `arguments` are those that pip gets. */
+void judge_pip(const struct step *step, const struct python *python,
+               const struct shell_word *arguments);
+/* pip.c. The advice that installs these packages for a Python, or NULL. */
+const char *python_install_fix(const struct python *python, const char *packages);

@@ -1,0 +1,232 @@
+/* Constructs of bash that another shell lacks, or reads in another way. */
+#include "env_probe/check/rules/syntax.h"
+
+#include <string.h>
+
+#include "env_probe/read/files.h"
+#include "env_probe/read/variables.h"
+
+/*
+ * test_check_syntax.py runs every row on the real shells. Those for bash 3.2 are from the NEWS
+ * file of bash, which lists them as new in 4.0, 4.1 or 4.4.
+ */
+/* clang-format off */
+static const struct construct {
+    enum shell_construct construct;
+    struct lack lack;
+    mender *mend;
+} constructs[] = {
+    {SHELL_DOUBLE_BRACKETS, {IN_DASH, FAILS_WHEN_RUN, "[[ ]]", NULL,
+        "use [ ] with = and quoted variables, or case for a pattern"}, mend_double_brackets},
+    {SHELL_ARITHMETIC_COMMAND, {IN_PLAIN, FAILS_WHEN_RUN, "(( ))", NULL,
+        "use i=$((i + 1)), or [ \"$i\" -lt 3 ]"}, NULL},
+    {SHELL_ARITHMETIC_FOR, {IN_PLAIN | IN_MKSH, FAILS_WHEN_READ, "for (( ))", NULL,
+        "use for i in $(seq 0 9), or while [ ]"}, NULL},
+    {SHELL_FUNCTION_KEYWORD, {IN_DASH, FAILS_WHEN_READ, "function", "has no keyword function",
+        "use name() { ...; }"}, mend_function},
+    {SHELL_FUNCTION_NAME, {IN_DASH | IN_KSH, FAILS_WHEN_READ, "a-b()", "refuses this function name",
+        "use only letters, digits and _"}, NULL},
+    {SHELL_SELECT, {IN_PLAIN, FAILS_WHEN_READ, "select", NULL, "use read and case"}, NULL},
+    {SHELL_TIMED_COMPOUND, {IN_PLAIN, FAILS_WHEN_READ, "time ( )", "has no keyword time",
+        "compare date +%s before and after"}, NULL},
+    {SHELL_CASE_FALL_THROUGH, {IN_PLAIN | IN_OLD_BASH, FAILS_WHEN_READ, ";&", NULL,
+        "end the branch with ;; and repeat the commands"}, NULL},
+    {SHELL_CASE_CONTINUE, {IN_PLAIN | IN_OLD_BASH | IN_ZSH | IN_KSH, FAILS_WHEN_READ, ";;&", NULL,
+        "use a second case"}, NULL},
+    {SHELL_ARRAY, {IN_PLAIN, FAILS_WHEN_READ, "arrays", NULL,
+        "use set -- a b and \"$@\", or for x in a b"}, NULL},
+    {SHELL_ELEMENT_ASSIGNMENT, {IN_PLAIN, FAILS_WHEN_RUN, "arrays", NULL,
+        "use set -- a b and \"$@\", or for x in a b"}, NULL},
+    {SHELL_SUBSCRIPT, {IN_PLAIN, FAILS_WHEN_RUN, "arrays", NULL,
+        "use set -- a b and \"$@\", or for x in a b"}, NULL},
+    {SHELL_APPEND, {IN_PLAIN, FAILS_WHEN_RUN, "+=", NULL, "use x=\"$x more\""}, NULL},
+    {SHELL_PROCESS_SUBSTITUTION, {IN_DASH | IN_MKSH | IF_UNSUPPORTED, FAILS_WHEN_READ, "<()", NULL,
+        "use a pipe or a temporary file"}, NULL},
+    {SHELL_HERE_STRING, {IN_DASH | IF_UNSUPPORTED, FAILS_WHEN_READ, "<<<", NULL,
+        "use printf '%s\\n' \"$x\" | command, or a heredoc"}, NULL},
+    {SHELL_BOTH_OUTPUTS, {IN_DASH, FAILS_SILENTLY, "&>",
+        "runs the command in the background, and redirects nothing",
+        "use >file 2>&1"}, mend_both_outputs},
+    {SHELL_APPEND_BOTH, {IN_DASH, FAILS_SILENTLY, "&>>",
+        "runs the command in the background, and redirects nothing",
+        "use >>file 2>&1"}, mend_both_outputs},
+    {SHELL_APPEND_BOTH, {IN_ASH | IN_KSH | IN_OLD_BASH, FAILS_WHEN_READ, "&>>", NULL,
+        "use >>file 2>&1"}, mend_both_outputs},
+    {SHELL_DUPLICATE_TO_FILE, {IN_DASH | IN_KORN, FAILS_WHEN_RUN, ">&file", NULL,
+        "use >file 2>&1"}, mend_both_outputs},
+    {SHELL_PIPE_BOTH, {IN_PLAIN | IN_OLD_BASH, FAILS_WHEN_READ, "|&", NULL,
+        "use 2>&1 |"}, mend_pipe_both},
+    {SHELL_PIPE_BOTH, {IN_KORN, FAILS_SILENTLY, "|&", "starts a co-process, and makes no pipe",
+        "use 2>&1 |"}, mend_pipe_both},
+    {SHELL_NAMED_DESCRIPTOR, {IN_PLAIN | IN_MKSH | IN_OLD_BASH, FAILS_WHEN_RUN, "{name}>", NULL,
+        "use a number from 3 to 9"}, NULL},
+    {SHELL_HIGH_DESCRIPTOR, {IN_DASH | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, "10>",
+        "reads only one digit as a descriptor", "use a number from 3 to 9"}, NULL},
+    {SHELL_ANSI_QUOTES, {IF_UNSUPPORTED, FAILS_SILENTLY, "$'...'", "keeps the $ and the backslashes",
+        "use \"$(printf '\\t')\"; for a newline, put one between quotes"}, NULL},
+    {SHELL_EXTENDED_GLOB, {IN_PLAIN | IN_ANY_BASH, FAILS_WHEN_READ, "!(pattern)",
+        "has no extended globs here", "use find, or grep -v"}, NULL},
+    {SHELL_SUBSTRING, {IN_DASH, FAILS_WHEN_RUN, "${x:1:2}", NULL,
+        "use printf %s \"$x\" | cut -c 2-3"}, NULL},
+    {SHELL_REPLACEMENT, {IN_DASH, FAILS_WHEN_RUN, "${x/a/b}", NULL,
+        "use ${x%a}b or ${x#a}, or printf %s \"$x\" | sed s/a/b/"}, NULL},
+    {SHELL_CASE_CHANGE, {IN_PLAIN | IN_OLD_BASH | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, "${x^^}",
+        "has no ${x^^} or ${x,,}", "use printf %s \"$x\" | tr a-z A-Z"}, NULL},
+    {SHELL_INDIRECTION, {IN_PLAIN | IN_ZSH, FAILS_WHEN_RUN, "${!x}", NULL,
+        "use eval \"value=\\$$x\""}, NULL},
+    {SHELL_TRANSFORMATION, {IN_PLAIN | IN_OLD_BASH | IN_ZSH | IN_KSH, FAILS_WHEN_RUN, "${x@Q}", NULL,
+        "use sed or tr"}, NULL},
+    {SHELL_FILE_CONTENTS, {IN_PLAIN, FAILS_SILENTLY, "$(<file)", "expands it to nothing",
+        "use $(cat file)"}, mend_file_contents},
+    {SHELL_POWER, {IN_DASH | IN_MKSH, FAILS_WHEN_RUN, "**", "has no ** in arithmetic",
+        "use awk 'BEGIN { print 2^10 }'"}, NULL},
+    {SHELL_INCREMENT, {IN_DASH, FAILS_WHEN_RUN, "++", "has no ++ or -- in arithmetic",
+        "use i=$((i + 1))"}, NULL},
+    {SHELL_NUMBER_BASE, {IN_DASH, FAILS_WHEN_RUN, "16#ff", "has no base#number in arithmetic",
+        "use 0xff; drop a leading zero with ${x#0}"}, NULL},
+};
+
+static const struct lack brace_list = {IN_PLAIN, FAILS_SILENTLY, "{a,b}",
+    "keeps the braces", "write each word out"};
+static const struct lack brace_range = {IN_PLAIN | IN_MKSH, FAILS_SILENTLY, "{1..3}",
+    "keeps the braces", "use $(seq 1 3)"};
+
+/* Variables that bash sets by itself. */
+static const struct lack variables[] = {
+    {IN_DASH, FAILS_SILENTLY, "$RANDOM", "leaves it empty", "use od -An -N2 -tu2 /dev/urandom"},
+    {IN_PLAIN, FAILS_SILENTLY, "$SECONDS", "leaves it empty", "use date +%s"},
+    {IN_PLAIN | IN_KORN, FAILS_SILENTLY, "$UID", "leaves it empty", "use $(id -u)"},
+    {IN_PLAIN | IN_KORN, FAILS_SILENTLY, "$EUID", "leaves it empty", "use $(id -u)"},
+    {IN_DASH | IN_ZSH | IN_KORN, FAILS_SILENTLY, "$HOSTNAME", "leaves it empty", "use $(uname -n)"},
+    {IN_PLAIN | IN_KORN, FAILS_SILENTLY, "$OSTYPE", "leaves it empty", "use $(uname -s)"},
+    {IN_PLAIN | IN_ZSH | IN_KSH, FAILS_SILENTLY, "$PIPESTATUS", "leaves it empty",
+        "run the command with >file, keep its $?, then read the file"},
+    {IN_ASH | IN_ZSH | IN_KORN, FAILS_SILENTLY, "$BASH_REMATCH", "leaves it empty", "use sed or expr"},
+};
+/* clang-format on */
+
+void report_lack(const struct step *step, const struct lack *lack, const struct edit *edit) {
+    struct step exposed = *step;
+    /* `[[ -f a ]] || b` is no try at syntax, unless the error is thrown away as well. */
+    exposed.guarded &= step->hushed && lack->failure == FAILS_WHEN_RUN;
+    exposed.unsure |= step->shell->is_for_each_file;
+    const char *why =
+        lack->why
+            ? arena_format(&step->probe->arena, "%s %s", step->shell->name, lack->why)
+            : arena_format(&step->probe->arena, "%s has no %s", step->shell->name, lack->word);
+    step_report(&exposed,
+                (struct finding){.kind = FINDING_SYNTAX,
+                                 .word = lack->word,
+                                 .why = why,
+                                 .fix = lack->fix,
+                                 .silent = lack->failure == FAILS_SILENTLY},
+                edit);
+}
+
+bool is_lacking(const struct known_shell *shell, const struct lack *lack) {
+    return lack->families & shell->family ||
+           (lack->families & IF_UNSUPPORTED && texts_has(&shell->unsupported, lack->word));
+}
+
+/* The cases in which a construct that the shell lacks does no harm, or may not. */
+static bool is_excused(const struct step *step, const struct shell_mark *mark) {
+    struct span source = mark->source;
+    switch (mark->construct) {
+    case SHELL_EXTENDED_GLOB:
+        return step->shell->family & IN_ANY_BASH &&
+               (!step_may_look(step) || span_find(step->check->line, "extglob") ||
+                step->changed & CHANGED_OPTIONS || variable_get(step->probe, "BASHOPTS"));
+    case SHELL_ARITHMETIC_COMMAND: /* ((echo a)) is two subshells to a plain shell. */
+        return span_is_word((struct span){source.start + 2, source.length - 4},
+                            span_find(source, " ") ? " ./-" : "") &&
+               text_is_letter(source.start[2]);
+    case SHELL_HIGH_DESCRIPTOR: /* In `echo 10>f` the number may be meant as an argument. */
+        return mark->command->words && !text_among(mark->command->words->text, "exec");
+    case SHELL_PIPE_BOTH: /* A line that means a co-process talks to it with -p or &p. */
+    case SHELL_DUPLICATE_TO_FILE:
+        return step->shell->family & IN_KORN &&
+               (!step_may_look(step) || span_find(step->check->line, " -p") ||
+                span_find(step->check->line, "&p"));
+    case SHELL_SUBSCRIPT: /* It has a row of its own, with a better fix. */
+        return span_starts(source, "${PIPESTATUS[");
+    default:
+        return false;
+    }
+}
+
+static void judge_mark(const struct step *step, const struct shell_mark *mark, bool when_read) {
+    for (const struct construct *row = constructs; row < constructs + COUNT_OF(constructs); row++) {
+        if (row->construct != mark->construct ||
+            (row->lack.failure == FAILS_WHEN_READ) != when_read ||
+            !is_lacking(step->shell, &row->lack) || is_excused(step, mark))
+            continue;
+        bool may_mend = row->mend && mark->source.length <= MAX_REWRITE_BYTES;
+        report_lack(
+            step, &row->lack,
+            &(struct edit){mark->source, may_mend ? row->mend(&step->probe->arena, mark) : NULL});
+    }
+}
+
+bool may_source(const struct step *step, const struct shell_word *file) {
+    const char *name = shell_literal(file), *path = NULL;
+    /* Only a short line gets a rewrite, so no other is worth reading files for. */
+    if (step->check->line.length > MAX_REWRITE_BYTES)
+        return false;
+    enum file_place place = name ? step_find_file(step, name, &path) : FILE_UNKNOWN;
+    if (place != FILE_INSIDE)
+        return place != FILE_ABSENT && !strstr(file->text, "bash");
+    struct span text;
+    if (file_start(step->probe->real, path, SHELL_MAX_BYTES + 1, &text) != 0)
+        return false;
+    struct shell_script script = shell_parse(&step->probe->arena, text, SHELL_MAX_DEPTH / 2);
+    /* A script that asks which shell reads it, as a venv's does, keeps to what each one has. */
+    bool adapts = span_find(text, "BASH_VERSION") || span_find(text, "${BASH");
+    for (const struct shell_mark *mark = script.marks; mark; mark = mark->next_in_script)
+        for (const struct construct *row = constructs; row < constructs + COUNT_OF(constructs);
+             row++)
+            if (row->construct == mark->construct && is_lacking(step->shell, &row->lack) &&
+                (!adapts || row->lack.failure == FAILS_WHEN_READ))
+                return false;
+    return script.status == SHELL_PARSED &&
+           (adapts || (!span_find(text, "declare ") && !span_find(text, "echo -e")));
+}
+
+static void judge_variable(const struct step *step, const struct shell_mark *mark) {
+    for (const struct lack *row = variables; row < variables + COUNT_OF(variables); row++) {
+        const char *name = row->word + 1;
+        if (!(row->families & step->shell->family) || !span_is(mark->source, name) ||
+            step_may_have_set(step, name) || variable_get(step->probe, name))
+            continue;
+        const struct shell_word *first = mark->command->words;
+        bool asks_if_set = first && first->next && text_among(first->text, "[ test") &&
+                           text_among(first->next->text, "-n -z");
+        if (!asks_if_set)
+            report_lack(step, row, NULL);
+    }
+}
+
+static void judge_braces(const struct step *step) {
+    for (struct argument argument = {0}; next_argument(step->command, &argument);) {
+        struct span source = argument.word->source;
+        const struct lack *lack = span_find(source, ",") ? &brace_list : &brace_range;
+        if (lack->families & step->shell->family && means_braces(&argument))
+            report_lack(step, lack,
+                        &(struct edit){source, mend_braces(&step->probe->arena, source)});
+    }
+}
+
+void judge_script_syntax(const struct step *step, const struct shell_script *script) {
+    for (const struct shell_mark *mark = script->marks; mark; mark = mark->next_in_script)
+        judge_mark(step, mark, true);
+}
+
+void judge_command_syntax(const struct step *step) {
+    for (const struct shell_mark *mark = step->command->marks; mark; mark = mark->next)
+        if (mark->construct == SHELL_VARIABLE)
+            judge_variable(step, mark);
+        else
+            judge_mark(step, mark, false);
+    judge_braces(step);
+    if (step->shell->family == IN_ZSH && !(step->changed & CHANGED_OPTIONS))
+        judge_zsh_words(step);
+}

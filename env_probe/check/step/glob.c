@@ -1,0 +1,92 @@
+/* Tells the words that the shell is meant to expand from the patterns that a program reads. */
+#include "env_probe/check/step/pass.h"
+
+#include <string.h>
+
+#include "env_probe/read/files.h"
+
+/* The first operand of these is a pattern or a script. */
+static const char pattern_programs[] =
+    "awk egrep expr fd fgrep gawk grep jq pgrep pkill rg sed tr yq";
+/* So is the word after one of these. */
+static const char pattern_options[] =
+    "--exclude --exclude-dir --glob --include --wildcards -e -g -iname -ipath -iregex -k -name "
+    "-path -regex -wholename";
+
+bool next_argument(const struct shell_command *command, struct argument *argument) {
+    const struct shell_word *previous = argument->word;
+    const struct shell_word *word = argument->word = previous ? previous->next : command->words;
+    if (!word)
+        return false;
+    bool is_operand = word->text[0] != '-';
+    bool follows_option = previous && text_among(previous->text, pattern_options);
+    argument->is_pattern = follows_option || (argument->awaits_pattern && is_operand);
+    if (is_operand && (!follows_option || text_among(previous->text, "-e")))
+        argument->awaits_pattern =
+            !argument->is_pattern && text_among(word->text, pattern_programs);
+    return true;
+}
+
+bool means_braces(const struct argument *argument) {
+    const struct shell_word *word = argument->word;
+    bool is_data = strpbrk(word->text, ":=") && strchr("{[", word->text[0]);
+    return word->traits & SHELL_BRACES && !argument->is_pattern && !is_data &&
+           !strstr(word->text, "@{") && !strstr(word->text, "{{");
+}
+
+bool may_match(const char *pattern, const char *name) {
+    const char *after_star = NULL, *retry = NULL;
+    while (*name) {
+        const char *close = *pattern == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
+        bool is_set = close && strcspn(pattern + 1, "!^-[") >= (size_t)(close - pattern) - 1;
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = name;
+        } else if (close ? !is_set || memchr(pattern + 1, *name, (size_t)(close - pattern) - 1)
+                         : *pattern == '?' || *pattern == *name) {
+            pattern = close ? close + 1 : pattern + 1;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
+/* Only the first name with a wildcard is matched: that is enough to prove that nothing does. */
+enum glob_result match_glob(const struct step *step, const struct shell_word *word) {
+    enum { MAX_PATTERN_BYTES = 128, MAX_ENTRIES = 2048, LOOKS_PER_LISTING = 16 };
+    struct probe *probe = step->probe;
+    const char *text = word->text, *path = NULL;
+    if (word->traits & (SHELL_EXPANDS | SHELL_BRACES | SHELL_TILDE) ||
+        strlen(text) > MAX_PATTERN_BYTES || strstr(text, "[:"))
+        return GLOB_UNKNOWN;
+    size_t start = strcspn(text, "*?[(");
+    while (start && text[start - 1] != '/')
+        start--;
+    const char *pattern = arena_copy(&probe->arena, text + start, strcspn(text + start, "/"));
+    enum file_place place =
+        step_find_file(step, start ? arena_copy(&probe->arena, text, start) : ".", &path);
+    if (place == FILE_ABSENT)
+        return GLOB_MATCHES_NOTHING;
+    bool may_look = place == FILE_INSIDE;
+    for (int i = 0; may_look && i < LOOKS_PER_LISTING; i++)
+        may_look = step_may_look(step);
+    struct texts names = {0};
+    if (!may_look || file_list(probe->real, path, MAX_ENTRIES, &names) != 0)
+        return GLOB_UNKNOWN;
+    bool is_exact = true;
+    for (size_t i = 0; i < names.count; i++) {
+        if ((names.items[i][0] != '.' || pattern[0] == '.') && may_match(pattern, names.items[i]))
+            return GLOB_MATCHES;
+        for (const char *letter = names.items[i]; *letter; letter++)
+            is_exact &= (unsigned char)*letter < 0x80 || !strpbrk(pattern, "?[");
+    }
+    bool may_have_changed = step->changed & CHANGED_FILES || step->check->written_files.length;
+    return is_exact && !strstr(text, "**") && (!may_have_changed || *pattern == '-')
+               ? GLOB_MATCHES_NOTHING
+               : GLOB_UNKNOWN;
+}
