@@ -1,5 +1,5 @@
 /* Keeps track of what the commands so far may have changed. When in doubt, they have. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Turns a simple command into steps, and shows each to the judges. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* What a command gets to work on. A loop, xargs or find may get nothing, and then run nothing. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Foresees whether a command succeeds, where what runs next depends on that. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

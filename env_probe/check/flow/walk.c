@@ -1,5 +1,5 @@
 /* Follows a script's control flow, to tell which commands are sure to run and which are guarded. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

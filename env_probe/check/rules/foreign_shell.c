@@ -1,5 +1,5 @@
 /* Habits of bash in a shell whose language we do not parse: cmd, PowerShell, fish, csh, nushell. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

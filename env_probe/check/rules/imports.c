@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 #include "env_probe/detect/python/python_files.h"
 #include "env_probe/detect/python/python_modules.h"
 #include "env_probe/parse/python_imports.h"

@@ -2,7 +2,7 @@
  * Installs that the system's package manager will refuse. A missing -y is not among them: whether
  * the manager asks depends on the dependencies, and whether it is answered depends on the host.
  */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

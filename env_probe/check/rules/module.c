@@ -1,7 +1,7 @@
 /* Python modules that a command imports, and that are missing. */
 #include "env_probe/check/rules/imports.h"
 
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
 

@@ -1,5 +1,5 @@
 /* Lines that need a shell, on a host that will start their first word as a program instead. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 

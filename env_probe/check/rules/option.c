@@ -1,5 +1,5 @@
 /* Options that this flavor of a program lacks, or reads differently. */
-#include "env_probe/check/step/step.h"
+#include "env_probe/check/step.h"
 
 #include <string.h>
 

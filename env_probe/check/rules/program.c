@@ -1,5 +1,5 @@
 /* Programs that are missing or cannot start. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 #include "env_probe/detect/python/python_files.h"
 #include "env_probe/parse/shebang.h"
 #include "env_probe/read/binary.h"

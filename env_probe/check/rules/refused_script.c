@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 #include "env_probe/read/path.h"
 
 enum { MAX_SCRIPT_BYTES = 1024, MAX_SCRIPTS = 16 };

@@ -1,7 +1,7 @@
 /* What the judges of syntax share. */
 #pragma once
 
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 enum {
     IN_PLAIN = IN_DASH | IN_ASH,

@@ -1,8 +1,8 @@
 /* One pass over a line: the state that the walker and its helpers share. Judges use judge.h. */
 #pragma once
 
-#include "env_probe/check/step/known_shell.h"
-#include "env_probe/check/step/step.h"
+#include "env_probe/check/known_shell.h"
+#include "env_probe/check/step.h"
 
 enum {
     MAX_LOOKS = 256,

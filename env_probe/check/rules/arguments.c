@@ -1,5 +1,5 @@
 /* Tells the words that the shell is meant to expand from the patterns that a program reads. */
-#include "env_probe/check/step/pass.h"
+#include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 
