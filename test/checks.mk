@@ -55,13 +55,19 @@ check-suites: $(BUILD)/test/check $(LIBRARY)
 
 # --- The Python tests. They import the source tree; test_install.py tries the real installs.
 
-PYTEST_NEEDS = test-package $(BUILD)/test/composed/environment.so
+PYTEST_NEEDS = test-package $(BUILD)/test/composed/environment.so $(BUILD)/test/rows
 PYTEST_WORKERS = --numprocesses=$(JOBS) --dist=loadfile
 
 $(BUILD)/test/composed/environment.so: $(PORTABLE_SOURCES:%.c=$(BUILD)/objects/%.o) \
     $(wildcard test/composed/*.c)
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden -shared -o $@ $^ $(DEPENDENCY_LIBS)
+
+# From an archive, the linker takes only the objects whose sources rows.c does not include.
+$(BUILD)/test/rows: test/tables/rows.c $(OBJECTS)
+	@mkdir -p $(@D)
+	@rm -f $@.a && $(AR) qc $@.a $(OBJECTS) && $(AR) s $@.a
+	$(COMPILE) -o $@ $< $@.a $(DEPENDENCY_LIBS)
 
 test-package: $(LIBRARY) $(TOOLS)/venv/editable
 
@@ -113,7 +119,8 @@ short-fuzz:
 
 coverage: test-package
 	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
-	+@$(IN_PARALLEL) $(COVERED) $(BUILD)/coverage/test/check $(BUILD)/coverage/test/composed/environment.so
+	+@$(IN_PARALLEL) $(COVERED) $(BUILD)/coverage/test/check $(BUILD)/coverage/test/rows \
+	    $(BUILD)/coverage/test/composed/environment.so
 	+@$(IN_PARALLEL) $(COVERED) check-suites python-tests PYTEST='$(PYTEST_WORKERS) -m "not slow"'
 	@"$(VENV)/gcovr" -j $(JOBS) --exclude test/ --print-summary --fail-under-line 99 \
 	    --txt $(BUILD)/coverage/lines.txt $(BUILD)/coverage/objects

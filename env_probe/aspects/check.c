@@ -1,6 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/check/check.h"
+#include "env_probe/read/search_path.h"
 
 enum { MAX_PROBLEMS = 5 };
 
@@ -27,6 +28,8 @@ json_t *aspect_check(struct probe *probe, const struct arguments *arguments) {
         put(probe, answer, "complete", json_false());
     /* The notes of detection are worded for the other aspects' lists. */
     probe->notes.count = 0;
+    if (search_path_is_too_long(probe))
+        probe_note(probe, SEARCH_PATH_TOO_LONG);
     if (verdict.limit)
         probe_note(probe, "%s", verdict.limit);
     return answer;

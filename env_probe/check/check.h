@@ -10,6 +10,7 @@ enum finding_kind {
     FINDING_NO_SHELL,
     FINDING_OPTION,
     FINDING_INSTALL,
+    FINDING_REFUSED,
 };
 const char *finding_kind_name(enum finding_kind kind);
 
@@ -20,13 +21,13 @@ struct finding {
     const char *why;
     const char *fix;    /* NULL if we know none. */
     bool silent;        /* The command exits with 0, and does the wrong thing. */
-    struct texts names; /* The programs or modules that the command's output would name. */
+    struct texts names; /* What the command's output would name: a program, a module, a script. */
     /*
-     * It is in a branch that may not be taken, or after an install that may cure it. Only a line
-     * that has run gets such findings, and they need its output's word.
+     * The command may never run, or an earlier one may remove the cause. Only a line that has run
+     * gets such findings, and they count only if its output shows them.
      */
     bool unsure;
-    bool follows_fix; /* It shows only once the findings before it are mended. */
+    bool follows_fix; /* It appears only once the findings before it are fixed. */
 };
 
 enum { MAX_FINDINGS = 16 };
@@ -34,7 +35,7 @@ enum { MAX_FINDINGS = 16 };
 struct verdict {
     struct finding findings[MAX_FINDINGS]; /* In the order in which the shell meets them. */
     size_t count;
-    const char *rewrite; /* The whole line with every finding mended, or NULL. */
+    const char *rewrite; /* The whole line with every finding fixed, or NULL. */
     bool complete;       /* Whether every part could be judged. */
     const char *limit;   /* Names the limit of size or depth that the line is past, or NULL. */
 };
@@ -49,7 +50,7 @@ enum check_time {
 
 /*
  * `kinds` has the KIND_BIT of each kind to judge. Without `program`, `module` and `install`, PATH
- * is searched only for a name whose own judge needs it. The caller has run host_prepare_commands.
+ * is searched only for a name whose own rule needs it. The caller has run host_prepare_commands.
  */
 struct verdict check_line(struct probe *probe, struct span line, enum check_time time,
                           unsigned kinds);

@@ -27,8 +27,7 @@ struct known_shell {
     enum shell_family family;
     const char *name;
     struct texts unsupported;
-    bool is_inner;         /* The line starts it, as with `sh -c`. */
-    bool is_for_each_file; /* find or xargs starts it, and they may have no file to give it. */
+    bool is_inner; /* The line starts it, as with `sh -c`. */
 };
 
 struct known_shell known_shell_of(const struct command_shell *shell);

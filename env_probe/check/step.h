@@ -1,12 +1,15 @@
 /*
- * What a judge is given and what it may ask. The walker shows each judge every simple command that
- * the line may run. A judge reports only what is certain: a false alarm is worse than a miss.
+ * What a rule is given, and what it may ask. The walker shows each rule every simple command of the
+ * line. A rule reports only what is certain: a false alarm is worse than a miss.
  */
 #pragma once
 
 #include "env_probe/check/check.h"
+#include "env_probe/check/known_shell.h"
 #include "env_probe/detect/program/program.h"
 #include "env_probe/parse/shell.h"
+
+enum { MAX_REWRITE_BYTES = 200 };
 
 /* What the earlier parts of the line, or the command's own wrappers, may have changed. */
 enum change {
@@ -20,7 +23,7 @@ enum change {
 /* One simple command. `sudo timeout 5 ls` makes three steps: sudo, timeout and ls. */
 struct step {
     struct probe *probe;
-    struct check *check;
+    struct pass *pass; /* The walker's own state. */
     const struct shell_command *command;
     const struct known_shell *shell; /* The one that reads the command. */
 
@@ -32,7 +35,8 @@ struct step {
     const char *typed; /* The first word's text, such as "sed" or ".venv/bin/python". */
     const char *name;  /* The same without its folder. */
 
-    const char *directory; /* Where it runs, in the workspace and free of links; else NULL. */
+    const char *workspace; /* Where the line starts, free of links; NULL if that is unknown. */
+    const char *directory; /* Where the step runs, if that is in the workspace; else NULL. */
 
     /* Its heredoc or here-string; the start is NULL if it has none. */
     struct span input;
@@ -41,11 +45,11 @@ struct step {
     unsigned changed;
     const char *wrapper; /* The program that starts it, such as "xargs"; NULL for the shell. */
     bool is_builtin;
-    bool as_other_user;  /* Behind sudo or doas. */
-    bool more_arguments; /* xargs adds some. */
-    bool guarded;        /* The line expects that it may fail, as in `x || y`. */
-    bool hushed;         /* Its error output is thrown away. */
-    bool unsure;         /* It is in a branch that may not be taken. */
+    bool as_other_user;   /* Behind sudo or doas. */
+    bool more_arguments;  /* xargs adds some. */
+    bool guarded;         /* The line expects that it may fail, as in `x || y`. */
+    bool discards_errors; /* Its standard error goes to /dev/null. */
+    bool unsure;          /* It may never run, and the line may succeed without it. */
 };
 
 /* Replaces `old`, a span of the line such as a word's source. An empty one inserts. */
@@ -55,18 +59,20 @@ struct edit {
 };
 
 /*
- * Reports a problem, with the edit that is sure to mend it or else NULL. This call drops the
- * problems of a guarded step, and holds back those of an unsure one, so a judge need not look at
- * either flag. Set finding.unsure if step->changed leaves a doubt that the output could settle.
+ * Reports a problem, with the edit that is sure to correct it or else NULL. This call drops the
+ * problems of a guarded step, and holds back those of an unsure one, so a rule need not test either
+ * flag. Set finding.unsure if an earlier command may have removed the cause.
  */
 void step_report(const struct step *step, struct finding finding, const struct edit *edit);
 /* Says that a part of the step could not be judged. */
 void step_incomplete(const struct step *step);
+/* Says that the step may not do what was meant, so that no rewrite of the line is safe. */
+void step_forbid_rewrite(const struct step *step);
 /*
- * Call this before each look at the machine that a hostile line could repeat without end, such as
- * reading a script. Once it gives false the answer is incomplete, and the judge must give up.
+ * Call this before each file lookup that a hostile line could repeat without end, such as reading a
+ * script. Once it gives false the answer is incomplete, and the rule must give up.
  */
-bool step_may_look(const struct step *step);
+bool step_spend_lookup(const struct step *step);
 
 /*
  * What the step's first word runs. It is PROGRAM_UNKNOWN for a built-in, after CHANGED_PATH, and
@@ -76,10 +82,10 @@ struct program step_program(const struct step *step);
 /* The same for any bare name. */
 struct program step_look_up(const struct step *step, const char *name);
 
-/* Whether the line may have set or unset a variable by the time that the step runs. */
-bool step_may_have_set(const struct step *step, const char *variable);
-/* The same for any variable whose name starts so. */
-bool step_may_have_set_any(const struct step *step, const char *prefix);
+/* Whether the line may have set or unset a variable. A name that ends in _ stands for a prefix. */
+bool step_may_have_set(const struct step *step, const char *names);
+/* The text that the line has given a variable, if it has set it just once; else NULL. */
+const char *step_value_of(const struct step *step, struct span name);
 /* Whether it may have made or changed a file whose name contains `name`, such as a module's. */
 bool step_may_have_written(const struct step *step, const char *name);
 
@@ -87,18 +93,10 @@ enum file_place {
     FILE_INSIDE,    /* It exists in the workspace. */
     FILE_ABSENT,    /* It would be in the workspace, and is not there. */
     FILE_LINKS_OUT, /* It is a link in the workspace that leads out, as a venv's python does. */
-    FILE_UNKNOWN,   /* It is outside, the line may have written it, or we could not look. */
+    FILE_UNKNOWN,   /* It is outside, the line may have written it, or it could not be read. */
 };
 /*
- * Finds a file that the step names, without ever looking outside the workspace: `check` needs no
- * permission, so it must not tell what exists there. `path` is for probe->real, and has no link
- * but the last name of FILE_LINKS_OUT.
+ * Finds a file that the step names, and looks at nothing outside the workspace. `path` is for
+ * probe->real, and has no link but the last name of FILE_LINKS_OUT.
  */
 enum file_place step_find_file(const struct step *step, const char *name, const char **path);
-
-/* The judges, each in its own file. */
-void judge_syntax(const struct step *step);
-void judge_program(const struct step *step);
-void judge_modules(const struct step *step);
-void judge_options(const struct step *step);
-void judge_installs(const struct step *step);

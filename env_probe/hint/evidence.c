@@ -116,6 +116,9 @@ static bool was_reached(const struct run *run, const struct finding *finding) {
 }
 
 bool run_confirms(const struct run *run, const struct finding *finding) {
+    if (run->ending == JAATO_OUTCOME_REFUSED || finding->kind == FINDING_REFUSED)
+        return run->ending == JAATO_OUTCOME_REFUSED && finding->kind == FINDING_REFUSED &&
+               finding->names.count && span_find(run->output, finding->names.items[0]);
     if (finding->kind == FINDING_NO_SHELL)
         return finding->silent || run_has_failed(run);
     if (finding->silent && !finding->unsure && was_reached(run, finding))

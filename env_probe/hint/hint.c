@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "env_probe/check/rules/refused_script.h"
 #include "env_probe/read/host.h"
 
 #define LABEL "[environment]"
@@ -32,20 +31,6 @@ static bool add_finding(struct arena *arena, const char **hint, const struct fin
            add_sentence(arena, hint, "%s%s.", start, finding->why);
 }
 
-static const char *explain_refusal(struct probe *probe, const struct run *run) {
-    struct refused_script refused = refused_script_in(&probe->arena, run->line, run->output);
-    const char *hint = LABEL;
-    if (!refused.program)
-        return NULL;
-    add_sentence(&probe->arena, &hint,
-                 "The %s script starts with /, so the host took it for a path. "
-                 "Fix: start it with a space, inside its quotes",
-                 refused.program);
-    if (refused.rewrite)
-        add_sentence(&probe->arena, &hint, "| Corrected: %s", refused.rewrite);
-    return hint;
-}
-
 /*
  * Most commands work. For those only the silent problems matter, and those need neither PATH nor
  * the commands' environment, which can take the host milliseconds to build.
@@ -57,9 +42,7 @@ static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
 }
 
 const char *hint_for(struct probe *probe, const struct run *run) {
-    if (run->ending == JAATO_OUTCOME_REFUSED)
-        return explain_refusal(probe, run);
-    if (run->ending != JAATO_OUTCOME_EXITED && run->ending != JAATO_OUTCOME_NOT_STARTED)
+    if (run->ending < JAATO_OUTCOME_EXITED || run->ending > JAATO_OUTCOME_REFUSED)
         return NULL;
     struct verdict verdict =
         check_line(probe, run->line, CHECK_AFTER_RUN, kinds_to_judge(probe, run));

@@ -67,7 +67,7 @@ enum shell_construct {
     SHELL_HIGH_DESCRIPTOR,      /* 200> */
     SHELL_ANSI_QUOTES,          /* $'...' */
     SHELL_EXTENDED_GLOB,        /* !(a) */
-    SHELL_VARIABLE,             /* Any variable. The mark covers its name. */
+    SHELL_VARIABLE,             /* Any but ${x:-a} and its kin. The mark covers the name. */
     SHELL_SUBSTRING,            /* ${x:1} */
     SHELL_REPLACEMENT,          /* ${x/a/b} */
     SHELL_CASE_CHANGE,          /* ${x,,} */

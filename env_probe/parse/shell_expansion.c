@@ -155,7 +155,8 @@ static bool read_parameter(struct shell_reader *reader, bool quoted) {
         reader_advance(reader, reader_at_any(reader, "@*#?-$!"));
         while (text_is_digit(reader_peek(reader, 0)))
             reader->at++;
-    } else if (reader_at_any(reader, "}[")) { /* With a default, an unset variable is no error. */
+    } else if (reader_at_any(reader, "}[") ||
+               reader_peek(reader, reader_at_any(reader, ":")) == '=') {
         reader_mark(reader, SHELL_VARIABLE, name);
     }
     bool has_subscript = reader_take(reader, "[");
@@ -206,7 +207,10 @@ static unsigned read_after_dollar(struct shell_reader *reader, bool quoted) {
 }
 
 unsigned shell_read_expansion(struct shell_reader *reader, bool quoted) {
-    if (!reader_descend(reader))
+    /* In $( ), the commands inside count the level. */
+    struct span rest = {reader->at, (size_t)(reader->end - reader->at)};
+    bool is_level = !span_starts(rest, "$(") || span_starts(rest, "$((");
+    if (is_level && !reader_descend(reader))
         return 0;
     size_t text_start = reader->text.length;
     unsigned traits = SHELL_EXPANDS | (quoted ? 0 : SHELL_SPLITS);
@@ -216,7 +220,7 @@ unsigned shell_read_expansion(struct shell_reader *reader, bool quoted) {
         traits = read_after_dollar(reader, quoted);
     reader_drop_text(reader, text_start);
     buffer_add_text(&reader->text, traits ? SHELL_UNKNOWN_PART : "$");
-    reader->depth--;
+    reader->depth -= is_level;
     return traits;
 }
 

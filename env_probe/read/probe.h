@@ -17,8 +17,9 @@ struct probe {
     struct tree system; /* For /etc, /proc and PATH, which the config's sysroot can move. */
     struct tree real;   /* For the workspace, which it cannot. */
     struct file_cache *cache;
-    struct arena arena;     /* Its out_of_memory flag covers the whole call, jansson's part too. */
-    struct texts notes;     /* For the answer that is being built. */
+    struct arena arena; /* Its out_of_memory flag covers the whole call, jansson's part too. */
+    struct texts notes; /* For the answer that is being built. */
+    struct listed_folder *listed_folders; /* Those of sys.path that this call has read. */
     const char *shell_name; /* The command shell's, once a lookup of a program has needed it. */
 };
 

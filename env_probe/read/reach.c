@@ -6,8 +6,7 @@
 #include "env_probe/read/path.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
-
-enum { MAX_LINKS = 40 };
+#include "env_probe/read/walk.h"
 
 /* From the Filesystem Hierarchy Standard, and Homebrew's prefix on Apple silicon. */
 static const char standard_folders[] = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin "
@@ -27,36 +26,6 @@ static bool find_workspace(struct probe *probe, const char **given, const char *
     return command_directory(probe, given) == 0 && file_resolve(probe->real, *given, resolved) == 0;
 }
 
-/* Follows `rest` from `walked`, which is free of links, until it leaves the workspace. */
-static enum reach walk(struct probe *probe, const char *workspace, const char *walked,
-                       struct span rest) {
-    int links = 0;
-    for (struct span name; span_next(&rest, '/', &name);) {
-        if (!name.length || span_is(name, "."))
-            continue;
-        const char *next = span_is(name, "..")
-                               ? path_parent(probe, walked)
-                               : path_in(probe, walked, span_copy(&probe->arena, name));
-        const char *after = rest.length ? span_copy(&probe->arena, rest) : "";
-        const char *target = NULL;
-        if (!next)
-            continue;
-        bool is_on_the_way = path_is_within(workspace, next);
-        if (!is_on_the_way && !path_is_within(next, workspace))
-            return reach_outside(probe, *after ? path_in(probe, next, after) : next);
-        int error = is_on_the_way ? EINVAL : file_read_link(probe->real, next, &target);
-        if (error == EINVAL) {
-            walked = next;
-        } else if (error || ++links > MAX_LINKS) {
-            return file_is_absent(error) ? REACH_WORKSPACE : REACH_PRIVATE;
-        } else {
-            walked = path_is_absolute(target) ? "/" : walked;
-            rest = span_of(path_in(probe, target, after));
-        }
-    }
-    return path_is_within(walked, workspace) ? REACH_WORKSPACE : REACH_PRIVATE;
-}
-
 enum reach reach_of(struct probe *probe, const char *path) {
     const char *given = NULL;
     const char *workspace = NULL;
@@ -65,8 +34,11 @@ enum reach reach_of(struct probe *probe, const char *path) {
     if (!find_workspace(probe, &given, &workspace))
         return REACH_PRIVATE;
     if (path_is_within(path, given))
-        return walk(probe, workspace, workspace, span_from(span_of(path), span_of(given).length));
-    return walk(probe, workspace, "/", span_of(path));
+        path = path_in(probe, workspace, path + span_of(given).length);
+    struct walk walk = walk_within(probe, workspace, workspace, path);
+    if (walk.error == EXDEV)
+        return reach_outside(probe, walk.path);
+    return !walk.error || file_is_absent(walk.error) ? REACH_WORKSPACE : REACH_PRIVATE;
 }
 
 bool reach_is_untrusted(struct tree tree, const char *path) {

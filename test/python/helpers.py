@@ -148,6 +148,12 @@ def run(*command, env=None, check=True, **options):
     return done
 
 
+def rows_of(table):
+    """The rows of one of the library's compiled tables, each as a list of its columns."""
+    lines = (line.split("\t") for line in run(BUILD / "test/rows").stdout.splitlines())
+    return [columns for name, *columns in lines if name == table]
+
+
 def python(script, *, before=(), **options):
     """Run a script in a new process, and parse the JSON on its last line."""
     done = run(*before, sys.executable, "-c", textwrap.dedent(script), **options)

@@ -5,7 +5,17 @@ import random
 
 import pytest
 
-from helpers import SCRIPT, answer, link, plugin_with, program, run, with_interpreters, write_tree
+from helpers import (
+    SCRIPT,
+    answer,
+    command_line,
+    link,
+    plugin_with,
+    program,
+    run,
+    with_interpreters,
+    write_tree,
+)
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance
 from jaato_environment.native.library import Library
@@ -99,8 +109,6 @@ def test_a_dot_on_path_may_supply_any_file(tmp_path):
 HABITS = {
     "&&": "/bin/true && /bin/true",
     "[[ ]]": "/bin/true; [[ -d / ]]",
-    "{a,b}": "/bin/ls -d /usr/{bin,lib}",
-    "arrays": "list=(a b)",
     "<()": "/bin/cat <(/bin/echo a)",
     "<<<": "/bin/cat <<< a",
     "heredoc": "/bin/cat <<E\na && b\nE\n",
@@ -132,7 +140,7 @@ def test_the_habits_that_a_foreign_shell_refuses(name):
     [
         ("[[ a = b ]]", ["[[ ]]"]),
         ("/bin/true; if [[ a = b ]]; end", ["[[ ]]"]),
-        ("my_list=(a b)", ["arrays"]),
+        ("PYTHONPATH=(pwd) /bin/true", []),
         ("/bin/cat <<_E\na\n_E\n", ["heredoc"]),
         ("/bin/cat <<-E\na\nE\n", ["heredoc"]),
         ("/bin/echo [[ -d ]]", []),
@@ -148,9 +156,12 @@ def test_a_habit_counts_only_in_its_place(line, expected):
     assert bool(run("fish", "-c", line, check=False).stderr) == bool(expected)
 
 
-def test_braces_that_are_no_list_are_no_habit():
-    for line, expected in {"a/{b,c}": ["{a,b}"], "a/{b}": [], "a/{b, c}": []}.items():
-        assert words(check(f"/bin/echo {line}", program("pwsh"))) == expected
+@pytest.mark.parametrize(
+    ("name", "line"), [("pwsh", "[pscustomobject]@{n=1;s=(1+2)}"), ("nu", "glob src/{a,b}")]
+)
+def test_a_foreign_shell_s_own_syntax_is_no_problem(name, line):
+    run(program(name), "-c", line, env={"HOME": ".", "POWERSHELL_TELEMETRY_OPTOUT": "1"})
+    assert words(check(line, program(name))) == []
 
 
 def test_the_habits_that_cmd_refuses():
@@ -191,4 +202,49 @@ def test_a_file_that_the_line_puts_on_path(tmp_path):
     os.environ["PATH"] += f":{tmp_path}/own//"
     for line in ("cp tool own/new; new", "cd own; cp ../tool new; new", "cd own; cp x new; new"):
         assert words(check(line)) == []
-    assert words(check("cp tool new; new")) == ["new"]
+    assert words(check("touch new; new")) == ["new"]
+
+
+def test_just_within_the_depth_limit():
+    found = check("echo " + "$(echo " * 30 + "$(nope)" + ")" * 30)
+    assert (words(found), found.keys()) == (["nope"], {"problems"})
+
+
+def test_a_path_past_its_limit_gets_a_note():
+    os.environ["PATH"] = ":".join(f"/absent/{number}" for number in range(4100))
+    found = check("nope")
+    assert (found["problems"], found["complete"]) == ([], False)
+    assert "4096 entries" in found["notes"][0]
+
+
+def test_python_code_that_was_not_read_is_incomplete(tmp_path):
+    chain = {f"m{number}.py": f"import m{number + 1}\n" for number in range(12)}
+    write_tree(tmp_path, {"big.py": "#" * 300_000 + "\nimport nope\n", **chain})
+    for line in ("python3 big.py", "python3 -c 'import big'", "python3 m0.py"):
+        assert check(line) == {"problems": [], "complete": False}
+
+
+def test_a_folder_is_listed_once_for_a_call(tmp_path):
+    work, log = write_tree(tmp_path / "work", {"a.py": ""}), tmp_path / "log"
+    line = "python3 -c 'import os' | " * 50 + "cat"
+    run(program("strace"), "-fo", log, "-e", "openat", *command_line("check", line), cwd=work)
+    assert 0 < log.read_text().count(f'"{work}", O_RDONLY') < 5
+
+
+def test_a_subscript_of_pipestatus_is_no_silent_problem():
+    line = "true | true; echo ${PIPESTATUS[0]}"
+    assert "Bad substitution" in run(program("dash"), "-c", line, check=False).stderr
+    (problem,) = check(line)["problems"]
+    assert (problem["word"], "silent" in problem) == ("$PIPESTATUS", False)
+
+
+@pytest.mark.parametrize(
+    ("shell", "line", "fix"),
+    [
+        ("dash", "echo {1..15}", "use $(seq 1 15)"),
+        ("dash", "name=a; echo ${name^^}", 'use printf %s "$name" | tr a-z A-Z'),
+        ("zsh", "run='echo hi'; $run", "use ${=run}"),
+    ],
+)
+def test_a_fix_is_in_the_command_s_own_words(shell, line, fix):
+    assert check(line, program(shell))["problems"][0]["fix"] == fix

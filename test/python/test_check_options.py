@@ -1,19 +1,17 @@
 """Every row of the option table, on the real programs. macOS's rows run on composed facts."""
 
 import os
-import re
 import shutil
 import subprocess
 
 import pytest
 
-from helpers import PROJECT, answer, plugin_with, program, write_tree
+from helpers import answer, plugin_with, program, rows_of, write_tree
 from jaato_environment.native.instance import Instance
 from jaato_environment.native.library import Library
 from test_other_platforms import PATH, macos
 
-TABLE = (PROJECT / "env_probe/check/rules/option_table.c").read_text()
-ROWS = re.findall(r'^    \{"(\w+)", "([^"]+)", (ON_[A-Z_ |]+),', TABLE, re.M)
+ROWS = [(name, option, flavors.split()) for name, option, flavors in rows_of("option")]
 A_DAY_AGO = "-d @$(($(date +%s)-86400))"
 
 # For each row: a line that has the fault, and the line that its fix leads to.
@@ -72,6 +70,7 @@ LINES = {
     ),
 }
 MACOS_LINES = {
+    "cat -A": ("cat -A f", "cat -vet f"),
     "sed -i": ("sed -i s/f/g/ f", "sed -i '' s/f/g/ f"),
     "sed (a text)": ("sed '/f/a new' f", "sed '/f/a\\\nnew' f"),
     "find -executable": ("find . -executable", "find . -perm -u+x"),
@@ -107,7 +106,7 @@ def binary_of(flavor, name):
 
 
 def flavors_of(name, bits):
-    words = {bit.lower().split("_")[-1] for bit in bits.split(" | ")}
+    words = {bit.split("_")[-1] for bit in bits}
     return sorted(words if name == "awk" else words - {"bsd"})
 
 
@@ -132,14 +131,10 @@ def machine(tmp_path):
     return set_up
 
 
-def test_the_whole_table_is_read():
-    assert len(ROWS) == TABLE.count('\n    {"') > 45
-
-
 @pytest.mark.parametrize(
     ("name", "option", "flavor", "by_build"),
     [
-        (name, option, flavor, "ON_SOME_BUSYBOX" in bits)
+        (name, option, flavor, "some_busybox" in bits)
         for name, option, bits in ROWS
         for flavor in flavors_of(name, bits)
     ],
@@ -187,7 +182,7 @@ def test_no_claim_that_a_busybox_s_strings_do_not_prove(tree, strings):
 
 
 @pytest.mark.parametrize(
-    "row", [f"{name} {option}" for name, option, bits in ROWS if "ON_BSD" in bits]
+    "row", [f"{name} {option}" for name, option, bits in ROWS if "bsd" in bits]
 )
 def test_a_row_on_a_composed_mac(row):
     faulty, fixed = (LINES | MACOS_LINES)[row]
@@ -198,7 +193,7 @@ def test_a_row_on_a_composed_mac(row):
 
 
 def check_on_a_mac(line):
-    names = "sed awk grep find xargs date stat echo tr sort basename mv"
+    names = "sed awk grep find xargs date stat echo tr sort basename mv cat"
     files = {f"/usr/bin/{name}": "binary" for name in names.split()}
     macos("os", files)  # Composes the facts.
     instance = Instance(Library(PATH), {"command_shell": "/bin/bash"})

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from helpers import PROJECT, answer, plugin_with, program, run, write_tree
+from helpers import answer, plugin_with, program, rows_of, run, write_tree
 
 SHELLS = ["dash", "ash", "bash", "zsh", "ksh", "mksh"]
 UTILITIES = """awk bash cat cut date echo expr find head id ls nohup od printf sed seq sh sleep
@@ -32,6 +32,7 @@ LINES = {
     "arrays": ("a b", 'x=(a b); echo "${x[@]}"', 'set -- a b; echo "$@"'),
     "arrays|element": ("a", "x[1]=a && echo a", "set -- a && echo a"),
     "arrays|subscript": ("a", 'x=a; echo "${x[@]}"', 'set -- a; echo "$@"'),
+    "${ }": ("${d[0]}", 'echo "${d[0]}"', 'echo "\\${d[0]}"'),
     "+=": ("a b", "x=a; x+=' b' && echo $x", 'x=a; x="$x b"; echo $x'),
     "<()": ("y", "cat <(echo y)", "echo y | cat"),
     "<<<": ("y", "cat <<< y", "printf '%s\\n' y | cat"),
@@ -103,6 +104,7 @@ LINES = {
     "status=": ("1", "status=1; echo $status", "code=1; echo $code"),
     "for path": ("one", "for path in f; do cat $path; done", "for file in f; do cat $file; done"),
     "${a[0]}": ("p", "a=(p q); echo ${a[0]}", "a=(p q); echo ${a[1]}"),
+    "$name:x": ("a:latest", "x=a; echo $x:latest", "x=a; echo ${x}:latest"),
     "$words": ("a\nb", "words='a b'; for w in $words; do echo $w; done",
                "words='a b'; for w in ${=words}; do echo $w; done"),
 }
@@ -112,6 +114,8 @@ BY_VERSION = {"pipefail", "$'...'", "printf \\x"}  # A new dash has these.
 # These shells give the words a meaning of their own, so a line with them may be right.
 UNTOLD = {
     "!(pattern)": ["zsh"],
+    "|&": ["ksh", "mksh"],
+    "${ }": ["bash", "ksh", "mksh"],
     "a-b()": ["ash"],  # BusyBox 1.37 takes it.
     "${!x}": ["ksh", "mksh"],
     "builtin": ["ksh"],
@@ -122,11 +126,8 @@ UNTOLD = {
 
 
 def words_in_the_tables():
-    text = "".join(path.read_text() for path in PROJECT.glob("env_probe/check/rules/syntax*.c"))
-    words = re.findall(r'FAILS_\w+,\s+"((?:[^"\\]|\\.)+)"', text)
-    absent = text.partition("absent_builtins[] = {")[2].partition("};")[0]
-    names = " ".join(re.findall(r'\{"([a-z ]+)",', absent)).split()
-    return {word.replace("\\\\", "\\") for word in words} | {*names}
+    builtins = {name for (names,) in rows_of("builtins") for name in names.split()}
+    return {word for (word,) in rows_of("syntax")} | builtins
 
 
 def row_of(key):

@@ -81,6 +81,11 @@ def test_includes_point_down():
     assert [f"{p}: {h}" for p, h in includes if not may_use(layer_of(p), layer_of(h))] == []
 
 
+def test_no_rule_sees_the_walker_s_state():
+    users = {p for p in SOURCES if '"env_probe/check/flow/' in (PROJECT / p).read_text()}
+    assert {path for path in users if "flow" not in path.parts} == {Path("env_probe/check/check.c")}
+
+
 def test_calls_point_down():
     """A declaration written by hand would get past the test of the includes."""
     home = {symbol: layer_of(path) for path, symbol in symbols("--defined-only")}

@@ -1,124 +1,108 @@
-/* Keeps track of what the commands so far may have changed. When in doubt, they have. */
+/*
+ * Keeps track of what the commands so far may have changed. A command may have changed any file and
+ * installed anything, unless a table here says that it cannot.
+ */
 #include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 
 #include "env_probe/read/files.h"
-#include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
 
-/* These write no file, but through a redirection. */
+/* These change nothing, but through a redirection. */
 static const char readers[] =
-    ": [ awk base64 basename bc break cat cksum cmp column comm command continue cut date df diff "
+    ": [ base64 basename bc break cat cksum cmp column comm command continue cut date df diff "
     "dirname du echo egrep env exec exit expr false fgrep file fold free grep head hexdump "
-    "hostname "
-    "id jobs jq kill ls md5sum nl nproc od paste pgrep pkill printenv printf ps pwd readlink "
-    "realpath return rev rg seq sha1sum sha256sum shift sleep stat strings sudo tac tail test "
-    "time tr trap tree true type ulimit umask uname uptime wait wc whereis which whoami xargs yes";
-/* These write no file that their arguments do not name. */
-static const char plain_writers[] = "cc chmod chown clang cp curl dd dos2unix find g++ gcc gunzip "
-                                    "gzip install ln mkdir mv rm rmdir "
-                                    "sed sort tee touch truncate uniq wget xxd";
-/* These may install something, whatever their arguments. */
-static const char installers[] =
-    "apk apt apt-get aptitude asdf bash brew conda corepack dash dnf dpkg fnm ksh make mamba "
-    "micromamba microdnf mise nix-env nvm pacman pipx pyenv rbenv rpm rustup sh "
-    "update-alternatives virtualenv yum zsh zypper";
-/* Any other program may, if it has one of these arguments. */
-static const char install_words[] =
-    "add bootstrap build ci develop download ensurepip get i link run sync update upgrade venv "
-    "virtualenv";
+    "hostname id jobs jq kill ls md5sum nl nproc od paste pgrep pkill printenv printf ps pwd "
+    "readlink realpath return rev rg seq sha1sum sha256sum shift sleep stat strings sudo tac tail "
+    "test time tr trap tree true type ulimit umask uname uptime wait wc whereis which whoami xargs";
+/* These make no file executable, and change only those that their arguments name. */
+static const char plain_writers[] = "awk find mkdir rm rmdir sed sort tee touch uniq";
 
-static bool add_word(struct word_set *set, struct span word) {
-    if (word.length + 3 > sizeof set->text - set->length)
-        return false;
-    set->text[set->length] = '\n';
-    memcpy(set->text + set->length + 1, word.start, word.length);
-    set->length += word.length + 1;
-    set->text[set->length] = '\n';
-    return true;
+static const struct variable *find_variable(const struct pass *pass, struct span name) {
+    for (size_t i = 0; i < pass->variable_count; i++) {
+        struct span each = pass->variables[i].name;
+        if (each.length == name.length && memcmp(each.start, name.start, name.length) == 0)
+            return &pass->variables[i];
+    }
+    return NULL;
 }
 
-bool step_may_have_set_any(const struct step *step, const char *prefix) {
-    const char *words = step->check->set_variables.text;
-    for (const char *at = words; (at = strchr(at, '\n')); at++)
-        if (strncmp(at + 1, prefix, strlen(prefix)) == 0)
+bool step_may_have_set(const struct step *step, const char *names) {
+    for (size_t i = 0; i < step->pass->variable_count; i++) {
+        struct span name = step->pass->variables[i].name;
+        const char *underscore = span_find(name, "_");
+        if (span_among(name, names) ||
+            (underscore &&
+             span_among((struct span){name.start, (size_t)(underscore - name.start) + 1}, names)))
             return true;
+    }
     return step->changed & CHANGED_VARIABLES;
 }
 
-bool step_may_have_set(const struct step *step, const char *variable) {
-    return step_may_have_set_any(step, arena_format(&step->probe->arena, "%s\n", variable));
+const char *step_value_of(const struct step *step, struct span name) {
+    const struct variable *variable = find_variable(step->pass, name);
+    return variable && !(step->changed & CHANGED_VARIABLES) ? variable->value : NULL;
 }
 
 bool step_may_have_written(const struct step *step, const char *name) {
-    return step->check->time == CHECK_BEFORE_RUN &&
-           (step->changed & CHANGED_FILES || strstr(step->check->written_files.text, name));
+    const char *written = step->pass->written_files;
+    return step->pass->time == CHECK_BEFORE_RUN &&
+           (step->changed & CHANGED_FILES || (*written && strstr(written, name)));
 }
 
-static void note_unseen_script(struct check *check) {
-    check->changed |=
+static void note_unseen_script(struct pass *pass) {
+    pass->changed |=
         CHANGED_PATH | CHANGED_INSTALLED | CHANGED_VARIABLES | CHANGED_FILES | CHANGED_OPTIONS;
 }
 
-void note_anything_changed(struct check *check) {
-    note_unseen_script(check);
-    check->verdict.complete = false;
+void note_anything_changed(struct pass *pass) {
+    note_unseen_script(pass);
+    pass->verdict.complete = false;
 }
 
-void note_assignment(struct check *check, const struct shell_word *word) {
-    struct span name = {word->text, strcspn(word->text, "[+=")};
+static void note_variable(struct pass *pass, struct span name, const char *value) {
+    const struct variable *old = find_variable(pass, name);
     bool is_computed = span_find(name, SHELL_UNKNOWN_PART);
-    if (is_computed || !add_word(&check->set_variables, name))
-        check->changed |= CHANGED_VARIABLES;
     if (is_computed || span_is_any_case(name, "PATH"))
-        check->changed |= CHANGED_PATH;
+        pass->changed |= CHANGED_PATH;
+    if (old)
+        pass->variables[old - pass->variables].value = NULL;
+    else if (is_computed || pass->variable_count == MAX_VARIABLES)
+        pass->changed |= CHANGED_VARIABLES;
+    else
+        pass->variables[pass->variable_count++] = (struct variable){name, value};
 }
 
-/* Whether writing `name` may add a program. Only text is compared, so links are allowed for. */
-static bool may_be_on_path(const struct step *step, const char *name) {
-    const char *path = variable_get(step->probe, "PATH");
-    const char *folder = path_is_absolute(name) ? "" : step->directory;
-    if (!folder || strstr(name, "bin") || strstr(name, "-packages") || strstr(name, ".."))
-        return true;
-    struct span entry;
-    for (struct span rest = span_of(path ? path : ""); span_next(&rest, ':', &entry);) {
-        while (entry.length > 1 && entry.start[entry.length - 1] == '/')
-            entry.length--;
-        struct span last = entry;
-        for (struct span names = entry; span_next(&names, '/', &last);)
-            continue;
-        if (!span_starts(entry, "/") || !last.length)
-            return true;
-        for (struct span names = span_of(name), each; span_next(&names, '/', &each);)
-            if (each.length == last.length && memcmp(each.start, last.start, last.length) == 0)
-                return true;
-        if (span_is(last, path_base(folder)))
-            return true;
-    }
-    return false;
+void note_assignment(struct pass *pass, const struct shell_word *word) {
+    struct span name = {word->text, strcspn(word->text, "[+=")};
+    bool is_known = word->text[name.length] == '=' && shell_literal(word);
+    note_variable(pass, name, is_known ? word->text + name.length + 1 : NULL);
 }
 
-static void note_written(const struct step *step, const struct shell_word *word) {
-    struct check *check = step->check;
+static void note_written(struct pass *pass, const struct shell_word *word) {
     const char *name = shell_literal(word);
+    size_t used = strlen(pass->written_files), room = sizeof pass->written_files - used;
     if (name && span_starts(span_of(name), "/dev/"))
         return;
-    if (!name || text_among(path_base(name), ". ..") ||
-        !add_word(&check->written_files, span_of(name)))
-        check->changed |= CHANGED_FILES;
-    bool is_unknown_place = word->traits & SHELL_TILDE || word->text[0] == *SHELL_UNKNOWN_PART;
-    if (!(check->changed & CHANGED_INSTALLED) &&
-        !text_among(step->name, "rm rmdir mkdir sed find") &&
-        (is_unknown_place || may_be_on_path(step, word->text)))
-        check->changed |= CHANGED_INSTALLED;
+    if (!name || strlen(name) + 2 > room)
+        pass->changed |= CHANGED_FILES;
+    else
+        text_copy(pass->written_files + used, room,
+                  arena_format(&pass->probe->arena, "%s\n", name));
 }
 
-void note_redirects(const struct step *step) {
+void note_side_effects(const struct step *step) {
     for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
         if (strchr(each->symbol, '>') &&
             !(text_among(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
-            note_written(step, each->target);
+            note_written(step->pass, each->target);
+    for (const struct shell_mark *mark = step->command->marks; mark; mark = mark->next) {
+        const char *end = mark->source.start + mark->source.length;
+        if (mark->construct == SHELL_VARIABLE && mark->source.start[-1] == '{' &&
+            strchr(":=", *end)) /* ${x:=1} */
+            note_variable(step->pass, mark->source, NULL);
+    }
 }
 
 static void note_directory(const struct step *step) {
@@ -130,82 +114,59 @@ static void note_directory(const struct step *step) {
                        !step_may_have_set(step, "CDPATH") &&
                        step_find_file(step, name, &path) == FILE_INSIDE &&
                        file_is_directory(step->probe->real, path);
-    step->check->directory = is_followed ? path : NULL;
-}
-
-static const char *venv_activated_by(const struct step *step, const struct shell_word *file) {
-    const char *name = shell_literal(file), *path = NULL;
-    return name && span_ends(span_of(name), "/bin/activate") &&
-                   step_find_file(step, name, &path) == FILE_INSIDE
-               ? path_parent(step->probe, path)
-               : NULL;
+    step->pass->directory = is_followed ? path : NULL;
 }
 
 /* Returns false if the step is not about the shell's own state. */
 static bool note_shell_state(const struct step *step) {
-    struct check *check = step->check;
+    struct pass *pass = step->pass;
     const struct shell_word *word = step->words->next;
     if (text_among(step->typed, ". source eval builtin")) {
-        check->activated =
-            text_among(step->typed, ". source") ? venv_activated_by(step, word) : NULL;
-        note_unseen_script(check);
-        check->verdict.complete &= text_among(step->typed, ". source");
-        check->directory = check->activated ? check->directory : NULL;
+        note_unseen_script(pass);
+        pass->verdict.complete &= text_among(step->typed, ". source");
+        pass->directory = NULL;
     } else if (text_among(step->typed, "cd chdir pushd popd")) {
         note_directory(step);
     } else if (text_among(step->typed,
                           "alias hash enable autoload zmodload module nvm deactivate") ||
                (word && text_among(word->text, "activate"))) {
-        note_unseen_script(check);
+        note_unseen_script(pass);
     } else if (text_among(step->typed, "set shopt setopt unsetopt emulate")) {
         for (; word; word = word->next)
             if (!text_among(step->typed, "set") ||
                 !(text_among(word->text, "pipefail errexit nounset xtrace") ||
                   !word->text[strspn(word->text, "-+euxvo")]))
-                check->changed |= CHANGED_OPTIONS;
-    } else if (text_among(step->typed, "export unset local declare typeset readonly read let")) {
+                pass->changed |= CHANGED_OPTIONS;
+    } else if (text_among(
+                   step->typed,
+                   "export unset local declare typeset readonly read let mapfile readarray")) {
         for (; word; word = word->next)
-            note_assignment(check, word);
+            note_assignment(pass, word);
     } else {
         return false;
     }
     return true;
 }
 
-static bool may_install(const struct step *step) {
-    bool is_own_script = step->typed != step->name && !strstr(step->typed, "bin/");
-    if (is_own_script || text_among(step->name, installers))
-        return true;
-    for (const struct shell_word *word = step->words; word; word = word->next)
-        if (text_among(word->text, install_words) || strstr(word->text, "install") ||
-            strstr(word->text, "setup") || may_be_on_path(step, word->text))
-            return true;
-    return step->input.start && span_find(step->input, "install");
-}
-
-/* What a find starts with -exec is noted as a step of its own. */
-static bool only_finds(const struct step *step) {
-    const struct shell_word *word = text_among(step->name, "find") ? step->words : NULL;
-    while (word && !text_among(word->text, "-delete -fls -fprint -fprint0 -fprintf"))
-        word = word->next;
-    return text_among(step->name, "find") && !word;
+static bool only_reads(const struct step *step) {
+    const struct shell_word *first = step->words->next;
+    return text_among(step->name, readers) ||
+           (first && !first->next && text_among(first->text, "--version -V --help")) ||
+           (first && text_among(step->name, "git") &&
+            text_among(first->text, "diff log show status")) ||
+           /* A program that is missing never starts. Only a pass that judges programs knows. */
+           (step->pass->kinds & KIND_BIT(FINDING_PROGRAM) && !(step->changed & CHANGED_INSTALLED) &&
+            step_program(step).state == PROGRAM_MISSING);
 }
 
 void note_changes(const struct step *step) {
-    struct check *check = step->check;
-    const struct shell_word *first = step->words->next;
-    bool only_asks = first && !first->next && text_among(first->text, "--version -V --help");
-    if (note_shell_state(step) || text_among(step->name, readers) || only_asks || only_finds(step))
+    if (note_shell_state(step) || only_reads(step))
         return;
-    if (text_among(step->name, plain_writers)) {
-        for (const struct shell_word *word = first; word; word = word->next)
-            note_written(step, word);
-        /* A compiler writes a.out unasked, and xargs names files that we cannot see. */
-        if (step->more_arguments || text_among(step->name, "cc clang g++ gcc"))
-            check->changed |= CHANGED_FILES;
-        return;
-    }
-    check->changed |= CHANGED_FILES;
-    if (!(check->changed & CHANGED_INSTALLED) && may_install(step))
-        check->changed |= CHANGED_INSTALLED;
+    if (!text_among(step->name, plain_writers))
+        step->pass->changed |= CHANGED_FILES | CHANGED_INSTALLED;
+    else if (step->more_arguments)
+        step->pass->changed |= CHANGED_FILES;
+    else
+        for (const struct shell_word *word = step->words->next; word; word = word->next)
+            note_written(step->pass, word);
 }

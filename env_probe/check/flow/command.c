@@ -1,33 +1,36 @@
-/* Turns a simple command into steps, and shows each to the judges. */
+/* Turns a simple command into steps, and shows each to the rules. */
 #include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 
+#include "env_probe/check/rules/rules.h"
 #include "env_probe/read/path.h"
 
 static const struct {
     unsigned kinds;
     void (*judge)(const struct step *step);
-} judges[] = {
-    {KIND_BIT(FINDING_SYNTAX), judge_syntax},
+} rules[] = {
+    {KIND_BIT(FINDING_SYNTAX), judge_builtins},
     {KIND_BIT(FINDING_PROGRAM), judge_program},
     {KIND_BIT(FINDING_MODULE) | KIND_BIT(FINDING_INSTALL), judge_modules},
     {KIND_BIT(FINDING_OPTION), judge_options},
     {KIND_BIT(FINDING_INSTALL), judge_installs},
+    {KIND_BIT(FINDING_REFUSED), judge_refused_script},
 };
 
-struct step step_for(struct check *check, const struct shell_command *command,
+struct step step_for(struct pass *pass, const struct shell_command *command,
                      struct context context) {
-    return (struct step){.probe = check->probe,
-                         .check = check,
+    return (struct step){.probe = pass->probe,
+                         .pass = pass,
                          .command = command,
                          .shell = context.shell,
                          .words = command ? command->words : NULL,
-                         .directory = check->directory,
-                         .changed = check->changed | context.changed,
+                         .workspace = pass->workspace,
+                         .directory = pass->directory,
+                         .changed = pass->changed | context.changed,
                          .as_other_user = context.as_other_user,
                          .guarded = context.guarded,
-                         .hushed = context.hushed,
+                         .discards_errors = context.discards_errors,
                          .unsure = context.unsure};
 }
 
@@ -39,6 +42,14 @@ static struct span without_leading_tabs(struct arena *arena, struct span body) {
         if (body.start[i] != '\t' || (length && text[length - 1] != '\n'))
             text[length++] = body.start[i];
     return (struct span){text, length};
+}
+
+static const struct shell_redirect *input_redirect(const struct shell_command *command) {
+    const struct shell_redirect *last = NULL;
+    for (const struct shell_redirect *each = command->redirects; each; each = each->next)
+        if (each->descriptor == 0)
+            last = each;
+    return last;
 }
 
 /* The heredoc of a plain `cat <<E` that is piped into the command, or NULL. */
@@ -66,21 +77,22 @@ static void find_input(struct step *step, struct context context) {
 
 /* After `exit`, `return` or `break`, the commands that follow may never run. */
 static void note_leaving(const struct step *step) {
-    struct check *check = step->check;
+    struct pass *pass = step->pass;
     const char *status = shell_literal(step->words->next);
     /* With `cd x || exit 1` the line fails either way, so what follows is still judged. */
     bool may_succeed =
-        !step->unsure || check->has_asked_machine || !status || text_among(status, "0");
+        !step->unsure || pass->has_asked_machine || !status || text_among(status, "0");
     if (text_among(step->typed, "break continue"))
-        check->left |= SCOPE_LOOP;
+        pass->left |= SCOPE_LOOP;
     else if (text_among(step->typed, "return"))
-        check->left |= SCOPE_FUNCTION;
+        pass->left |= SCOPE_FUNCTION;
     else if ((text_among(step->typed, "exec") && step->words->next) ||
              (text_among(step->typed, "exit") && may_succeed))
-        check->left |= SCOPE_SHELL;
+        pass->left |= SCOPE_SHELL;
 }
 
-/* GNU's xargs runs its command once even so, but not with -r or -I. BSD's never does. */
+/* With no input GNU's xargs still runs its command once, but not with -r or -I. BSD's never does.
+ */
 static bool skips_empty_input(const struct step *xargs, const struct step *inner) {
     for (const struct shell_word *word = xargs->words; word && word != inner->words;
          word = word->next)
@@ -92,51 +104,54 @@ static bool skips_empty_input(const struct step *xargs, const struct step *inner
 /* NOLINTBEGIN(misc-no-recursion): visit bounds the depth. */
 
 static void visit(struct step *step, struct context context) {
-    struct check *check = step->check;
+    struct pass *pass = step->pass;
     step->typed = shell_literal(step->words);
-    if (!step->typed || ++context.depth > SHELL_MAX_DEPTH) {
-        note_anything_changed(check);
-        check->directory = step->wrapper ? check->directory : NULL;
+    if (!step->typed || context.depth++ > SHELL_MAX_DEPTH) {
+        note_anything_changed(pass);
+        pass->directory = step->wrapper ? pass->directory : NULL;
         return;
     }
     bool by_shell =
         !step->wrapper || (step->is_builtin && text_among(step->wrapper, "time command"));
     if (by_shell && !text_among(step->wrapper, "command") &&
-        walk_function(check, step->typed, context))
+        walk_function(pass, step->typed, context))
         return;
     step->name = path_base(step->typed);
-    step->changed |= check->changed;
+    step->changed |= pass->changed;
     step->is_builtin = by_shell && known_shell_has_builtin(step->shell, step->typed);
-    for (size_t i = 0; i < COUNT_OF(judges); i++)
-        if (check->kinds & judges[i].kinds)
-            judges[i].judge(step);
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (pass->kinds & rules[i].kinds)
+            rules[i].judge(step);
 
     struct step inner;
     if (text_among(step->name, "find")) {
         for (const struct shell_word *rest = step->words; unwrap_find(step, &rest, &inner);) {
-            inner.unsure = context.unsure = context.unsure || !find_has_match(step);
+            inner.unsure = context.unsure = true;
             visit(&inner, context);
         }
         note_changes(step);
     } else if (unwrap(step, &inner)) {
         if (text_among(step->name, "xargs") && skips_empty_input(step, &inner))
-            inner.unsure = context.unsure =
-                context.unsure || may_read_nothing(check, step->command, context);
+            inner.unsure = context.unsure = true;
         visit(&inner, context);
     } else if (!walk_inner_shell(step, context)) {
         note_changes(step);
     }
+    /* What depends on the answer is written for some other machine. */
+    pass->has_asked_machine |= text_among(step->name, "which type hash whereis uname") ||
+                               (text_among(step->name, "command") && step->words->next &&
+                                text_among(step->words->next->text, "-v -V"));
     if (step->is_builtin)
         note_leaving(step);
 }
 
-void walk_simple_command(struct check *check, const struct shell_command *command,
+void walk_simple_command(struct pass *pass, const struct shell_command *command,
                          struct context context) {
     for (const struct shell_word *word = command->assignments; word; word = word->next)
-        note_assignment(check, word);
+        note_assignment(pass, word);
     if (!command->words)
         return;
-    struct step step = step_for(check, command, context);
+    struct step step = step_for(pass, command, context);
     find_input(&step, context);
     visit(&step, context);
 }

@@ -49,7 +49,7 @@ static struct command_shell shell_at(struct probe *probe, const char *path) {
 bool walk_inner_shell(const struct step *step, struct context context) {
     if (!text_among(step->name, "sh bash dash ash zsh ksh mksh"))
         return false;
-    struct check *check = step->check;
+    struct pass *pass = step->pass;
     context.changed = step->changed;
     struct span text = find_script(step, &context.changed);
     if (!text.start)
@@ -57,7 +57,7 @@ bool walk_inner_shell(const struct step *step, struct context context) {
     struct known_shell shell = {.family = IN_OTHER_POSIX};
     const char *path =
         text_among(step->typed, "/bin/sh /bin/bash") ? step->typed : step_program(step).path;
-    if (path && step_may_look(step)) {
+    if (path && step_spend_lookup(step)) {
         struct command_shell found = shell_at(step->probe, path);
         shell = known_shell_of(&found);
     }
@@ -66,14 +66,13 @@ bool walk_inner_shell(const struct step *step, struct context context) {
     if (shell.family & IN_ANY_BASH && step_may_have_set(step, "BASH_ENV"))
         context.changed |= CHANGED_PATH;
     shell.is_inner = true;
-    shell.is_for_each_file = text_among(step->wrapper, "find xargs");
     context.shell = &shell;
     context.as_other_user = step->as_other_user;
 
-    const char *directory = check->directory;
-    check->directory = step->directory;
+    const char *directory = pass->directory;
+    pass->directory = step->directory;
     struct shell_script script = shell_parse(&step->probe->arena, text, context.depth);
-    walk_script(check, &script, context);
-    check->directory = directory;
+    walk_script(pass, &script, context);
+    pass->directory = directory;
     return true;
 }

@@ -10,22 +10,20 @@ static bool is_within(struct span part, struct span whole) {
 
 /* Keeps the edits in the order of the line. False if this one cannot be made. */
 static bool add_edit(const struct step *step, const struct edit *edit) {
-    struct check *check = step->check;
-    if (!edit || !edit->text || !is_within(edit->old, check->line) ||
-        check->edit_count == MAX_EDITS)
+    struct pass *pass = step->pass;
+    if (!edit || !edit->text || !is_within(edit->old, pass->line) || pass->edit_count == MAX_EDITS)
         return false;
     /* In the script of `sh -c '...'`, these would be read by the outer shell first. */
     if (step->shell->is_inner && strpbrk(edit->text, "'\"\\$`"))
         return false;
-    size_t at = check->edit_count++;
-    for (; at && check->edits[at - 1].old.start > edit->old.start; at--)
-        check->edits[at] = check->edits[at - 1];
-    check->edits[at] = *edit;
+    size_t at = pass->edit_count++;
+    for (; at && pass->edits[at - 1].old.start > edit->old.start; at--)
+        pass->edits[at] = pass->edits[at - 1];
+    pass->edits[at] = *edit;
     return true;
 }
 
-/* A certain finding takes the place of an unsure one for the same cause, or when there is no room.
- */
+/* A certain finding replaces an unsure one with the same cause, or any if there is no room. */
 static void add_finding(struct verdict *verdict, const struct finding *finding) {
     struct finding *spare = NULL;
     for (struct finding *old = verdict->findings; old < verdict->findings + verdict->count; old++) {
@@ -43,49 +41,52 @@ static void add_finding(struct verdict *verdict, const struct finding *finding) 
 }
 
 void step_report(const struct step *step, struct finding finding, const struct edit *edit) {
-    struct check *check = step->check;
-    if (step->guarded || !(check->kinds & KIND_BIT(finding.kind)))
+    struct pass *pass = step->pass;
+    if (step->guarded || !(pass->kinds & KIND_BIT(finding.kind)))
         return;
     finding.unsure |= step->unsure;
     if (step->command)
         finding.command = step->command->source;
-    check->has_problem |= !finding.unsure;
-    check->beyond_mending |= !add_edit(step, edit);
-    finding.follows_fix = check->is_rewrite;
-    /* If only our own words need a shell, the rewrite gets one, and the model need not hear of it.
-     */
-    bool is_our_own = check->is_rewrite && finding.kind == FINDING_NO_SHELL;
-    if (!is_our_own && (!finding.unsure || check->time == CHECK_AFTER_RUN))
-        add_finding(&check->verdict, &finding);
+    pass->has_problem |= !finding.unsure;
+    pass->forbids_rewrite |= !add_edit(step, edit);
+    finding.follows_fix = pass->is_rewrite;
+    /* If only our own edits need a shell, the rewrite gets one, and that is not reported. */
+    bool is_our_own = pass->is_rewrite && finding.kind == FINDING_NO_SHELL;
+    if (!is_our_own && (!finding.unsure || pass->time == CHECK_AFTER_RUN))
+        add_finding(&pass->verdict, &finding);
 }
 
 void step_incomplete(const struct step *step) {
-    step->check->verdict.complete = false;
+    step->pass->verdict.complete = false;
 }
 
-bool step_may_look(const struct step *step) {
-    if (step->check->looks == MAX_LOOKS) {
+void step_forbid_rewrite(const struct step *step) {
+    step->pass->forbids_rewrite = true;
+}
+
+bool step_spend_lookup(const struct step *step) {
+    if (step->pass->lookups == MAX_LOOKUPS) {
         step_incomplete(step);
         return false;
     }
-    step->check->looks++;
+    step->pass->lookups++;
     return true;
 }
 
-const char *mended_line(struct check *check) {
-    if (check->beyond_mending || check->line.length > 2 * (size_t)MAX_REWRITE_BYTES)
+const char *rewritten_line(struct pass *pass) {
+    if (pass->forbids_rewrite || pass->line.length > 2 * (size_t)MAX_REWRITE_BYTES)
         return NULL;
-    struct arena *arena = &check->probe->arena;
-    const char *mended = "", *rest = check->line.start;
-    for (const struct edit *edit = check->edits; edit < check->edits + check->edit_count; edit++) {
+    struct arena *arena = &pass->probe->arena;
+    const char *rewritten = "", *rest = pass->line.start;
+    for (const struct edit *edit = pass->edits; edit < pass->edits + pass->edit_count; edit++) {
         /* Of two edits that overlap, the second is left for the next round. */
         if (edit->old.start < rest)
             continue;
-        mended = arena_format(arena, "%s%.*s%s", mended, (int)(edit->old.start - rest), rest,
-                              edit->text);
+        rewritten = arena_format(arena, "%s%.*s%s", rewritten, (int)(edit->old.start - rest), rest,
+                                 edit->text);
         rest = edit->old.start + edit->old.length;
     }
-    mended = arena_format(arena, "%s%.*s", mended,
-                          (int)(check->line.start + check->line.length - rest), rest);
-    return strlen(mended) <= MAX_REWRITE_BYTES ? mended : NULL;
+    rewritten = arena_format(arena, "%s%.*s", rewritten,
+                             (int)(pass->line.start + pass->line.length - rest), rest);
+    return strlen(rewritten) <= MAX_REWRITE_BYTES ? rewritten : NULL;
 }

@@ -1,156 +1,136 @@
-/* Follows a script's control flow, to tell which commands are sure to run and which are guarded. */
+/*
+ * Follows a script's control flow. It never works out how a test will turn out: a command is sure
+ * to matter only if the line goes wrong either way.
+ */
 #include "env_probe/check/flow/pass.h"
 
 #include <string.h>
 
+#include "env_probe/check/rules/rules.h"
+
 /* NOLINTBEGIN(misc-no-recursion): walk_list bounds the depth. */
 
-static enum outcome walk_list(struct check *check, const struct shell_command *first,
-                              struct context context);
+static void walk_list(struct pass *pass, const struct shell_command *first, struct context context);
 
 /* Walks what runs in a copy of the shell, where `cd` and `exit` do not last. */
-static enum outcome walk_apart(struct check *check, const struct shell_command *first,
-                               struct context context) {
-    const char *directory = check->directory;
-    unsigned left = check->left;
-    enum outcome outcome = walk_list(check, first, context);
-    check->directory = directory;
-    check->left = left;
-    return outcome;
+static void walk_apart(struct pass *pass, const struct shell_command *first,
+                       struct context context) {
+    const char *directory = pass->directory;
+    unsigned left = pass->left;
+    walk_list(pass, first, context);
+    pass->directory = directory;
+    pass->left = left;
 }
 
-static enum outcome walk_condition(struct check *check, const struct shell_body *condition,
-                                   struct context context) {
-    context.guarded = true;
+/* Walks a body that `break` or `return` can leave. */
+static void walk_scope(struct pass *pass, const struct shell_command *first, enum scope scope,
+                       struct context context) {
+    unsigned left_before = pass->left & scope;
+    walk_list(pass, first, context);
+    pass->left = (pass->left & ~(unsigned)scope) | left_before;
+}
+
+/* For if, while, until and case. Only a first condition is sure to run. */
+static void walk_branches(struct pass *pass, const struct shell_command *command,
+                          struct context context) {
+    bool has_conditions = command->kind != SHELL_CASE, is_condition = has_conditions;
     context.is_last = false;
-    return walk_list(check, condition->first, context);
+    for (const struct shell_body *body = command->bodies; body; body = body->next) {
+        struct context own = context;
+        own.guarded |= is_condition && body->next;
+        own.unsure |= !has_conditions || body != command->bodies;
+        if (command->kind == SHELL_WHILE || command->kind == SHELL_UNTIL)
+            walk_scope(pass, body->first, SCOPE_LOOP, own);
+        else
+            walk_list(pass, body->first, own);
+        is_condition = has_conditions && !is_condition;
+    }
 }
 
-static void walk_if(struct check *check, const struct shell_body *body, struct context context) {
-    for (; body && body->next; body = body->next->next) {
-        enum outcome outcome = walk_condition(check, body, context);
-        context.unsure |= outcome == OUTCOME_UNKNOWN;
-        if (outcome != OUTCOME_FAILS)
-            walk_list(check, body->next->first, context);
-        if (outcome == OUTCOME_SUCCEEDS)
-            return;
-    }
-    if (body)
-        walk_list(check, body->first, context);
-}
-
-static void walk_loop(struct check *check, const struct shell_command *loop,
-                      struct context context) {
-    const struct shell_body *body = loop->bodies;
-    unsigned left_outer_loop = check->left & SCOPE_LOOP;
-    if (loop->kind != SHELL_FOR) {
-        enum outcome outcome = walk_condition(check, body, context);
-        struct step condition = step_for(check, body->first, context);
-        /* A loop is written to run, unless its condition may end it at once. */
-        context.unsure |= loop->kind == SHELL_UNTIL
-                              ? outcome != OUTCOME_FAILS
-                              : outcome == OUTCOME_FAILS || body->first->negated ||
-                                    asks_about_machine(body->first) || may_test_falsely(&condition);
-        context.unsure = context.unsure || may_read_nothing(check, loop, context);
-        body = body->next;
-    } else if (loop->words) {
-        context.unsure = context.unsure || may_loop_over_nothing(check, loop, context);
-        note_assignment(check, loop->words);
-    }
+/* The body runs at least once if a value is written out, as a glob is even without a match. */
+static void walk_for(struct pass *pass, const struct shell_command *loop, struct context context) {
+    const struct shell_word *value = loop->words ? loop->words->next : NULL;
+    while (value && value->traits & SHELL_SPLITS)
+        value = value->next;
+    if (loop->words)
+        note_assignment(pass, loop->words);
+    context.unsure |= !value;
     context.is_last = false;
-    walk_list(check, body->first, context);
-    check->left = (check->left & ~(unsigned)SCOPE_LOOP) | left_outer_loop;
+    walk_scope(pass, loop->bodies->first, SCOPE_LOOP, context);
 }
 
-static struct function *find_function(struct check *check, const char *name) {
-    for (size_t i = check->function_count; i--;)
-        if (strcmp(check->functions[i].name, name) == 0)
-            return &check->functions[i];
+static struct function *find_function(struct pass *pass, const char *name) {
+    for (size_t i = pass->function_count; i--;)
+        if (strcmp(pass->functions[i].name, name) == 0)
+            return &pass->functions[i];
     return NULL;
 }
 
-static void define_function(struct check *check, const struct shell_command *definition) {
+static void define_function(struct pass *pass, const struct shell_command *definition) {
     /* bash and zsh call this function in place of each missing program. */
     if (span_starts(definition->words->source, "command_not_found_handle"))
-        check->changed |= CHANGED_PATH;
-    if (check->function_count < MAX_FUNCTIONS)
-        check->functions[check->function_count++] =
+        pass->changed |= CHANGED_PATH;
+    if (pass->function_count < MAX_FUNCTIONS)
+        pass->functions[pass->function_count++] =
             (struct function){definition->words->text, definition->bodies->first, false};
     else
-        note_anything_changed(check);
+        note_anything_changed(pass);
 }
 
-bool walk_function(struct check *check, const char *name, struct context context) {
-    struct function *function = find_function(check, name);
+bool walk_function(struct pass *pass, const char *name, struct context context) {
+    struct function *function = find_function(pass, name);
     if (!function)
         return false;
     /* Only the first call is followed, which keeps the walk linear and ends a recursion. */
     if (function->was_walked) {
-        check->directory = NULL;
+        pass->directory = NULL;
         return true;
     }
     function->was_walked = true;
-    unsigned left_outer_function = check->left & SCOPE_FUNCTION;
-    walk_list(check, function->body, context);
-    check->left = (check->left & ~(unsigned)SCOPE_FUNCTION) | left_outer_function;
+    walk_scope(pass, function->body, SCOPE_FUNCTION, context);
     return true;
 }
 
-/* What ${x:-$(y)} and its kin hold runs only for some values of x. */
-static bool has_default_value(struct span source) {
-    bool is_open = false;
-    for (size_t i = 0; i + 1 < source.length; i++) {
-        const char *at = source.start + i;
-        if (is_open && (*at == '`' || (*at == '$' && at[1] == '(')))
-            return true;
-        is_open = (is_open && *at != '}') || (*at == '$' && at[1] == '{');
+static bool discards_errors(const struct shell_command *command) {
+    bool is_discarded[3] = {false};
+    for (const struct shell_redirect *each = command->redirects; each; each = each->next) {
+        bool is_null = text_among(each->target->text, "/dev/null -");
+        if (text_among(each->symbol, ">&") && text_among(each->target->text, "1"))
+            is_null = is_discarded[1];
+        if (each->symbol[0] == '&' || (each->source.start[0] == '>' && each->symbol[1] == '&'))
+            is_discarded[1] = is_discarded[2] = is_null;
+        else if (each->descriptor == 1 || each->descriptor == 2)
+            is_discarded[each->descriptor] = is_null;
     }
-    return false;
+    return is_discarded[2];
 }
 
-static enum outcome walk_command(struct check *check, const struct shell_command *command,
-                                 struct context context) {
-    context.unsure |= check->left != 0;
-    context.hushed |= discards(command, 2);
+static void walk_command(struct pass *pass, const struct shell_command *command,
+                         struct context context) {
+    context.unsure |= pass->left != 0;
+    context.discards_errors |= discards_errors(command);
     struct context inner = context;
     inner.is_last = false;
-    inner.unsure = inner.unsure || (command->substitutions && has_default_value(command->source));
+    /* In ${x:-$(y)}, y runs only for some values of x. */
+    inner.unsure = inner.unsure || (command->substitutions && span_find(command->source, "${"));
     for (const struct shell_body *body = command->substitutions; body; body = body->next)
-        walk_apart(check, body->first, inner);
+        walk_apart(pass, body->first, inner);
 
-    struct step step = step_for(check, command, context);
+    struct step step = step_for(pass, command, context);
     judge_command_syntax(&step);
-    enum outcome outcome = outcome_of(&step, context.is_last);
-    check->has_asked_machine |= asks_about_machine(command);
-    note_redirects(&step);
-    switch (command->kind) {
-    case SHELL_SIMPLE:
-        walk_simple_command(check, command, context);
-        break;
-    case SHELL_SUBSHELL:
-        return walk_apart(check, command->bodies->first, context);
-    case SHELL_GROUP:
-        return walk_list(check, command->bodies->first, context);
-    case SHELL_IF:
-        walk_if(check, command->bodies, context);
-        break;
-    case SHELL_WHILE:
-    case SHELL_UNTIL:
-    case SHELL_FOR:
-        walk_loop(check, command, context);
-        break;
-    case SHELL_CASE:
-        context.unsure = true;
-        for (const struct shell_body *body = command->bodies; body; body = body->next)
-            walk_list(check, body->first, context);
-        break;
-    case SHELL_FUNCTION:
-        define_function(check, command);
-        break;
-    case SHELL_TEST:
-        break;
-    }
-    return outcome;
+    if (command->kind == SHELL_SIMPLE)
+        walk_simple_command(pass, command, context);
+    else if (command->kind == SHELL_SUBSHELL)
+        walk_apart(pass, command->bodies->first, context);
+    else if (command->kind == SHELL_GROUP)
+        walk_list(pass, command->bodies->first, context);
+    else if (command->kind == SHELL_FOR)
+        walk_for(pass, command, context);
+    else if (command->kind == SHELL_FUNCTION)
+        define_function(pass, command);
+    else
+        walk_branches(pass, command, context);
+    note_side_effects(&step);
 }
 
 static const struct shell_command *end_of_pipeline(const struct shell_command *command) {
@@ -159,36 +139,28 @@ static const struct shell_command *end_of_pipeline(const struct shell_command *c
     return command;
 }
 
-static bool has_xargs_or_loop(const struct shell_command *first, const struct shell_command *last) {
-    for (const struct shell_command *each = first; each && each != last->next; each = each->next)
-        if (each->kind != SHELL_SIMPLE || span_find(each->source, "xargs"))
-            return true;
-    return false;
-}
-
-static enum outcome walk_pipeline(struct check *check, const struct shell_command *first,
-                                  struct context context) {
-    const struct shell_command *last = end_of_pipeline(first);
-    const char *directory = check->directory;
-    enum outcome outcome = OUTCOME_UNKNOWN;
-    /* Working out what a pipe holds takes looks, so it is done only for those that ask. */
-    bool asks_for_input = has_xargs_or_loop(first, last);
-    for (const struct shell_command *command = first; command && command != last->next;
-         command = command->next) {
+static void walk_pipeline(struct pass *pass, const struct shell_command *first,
+                          struct context context) {
+    const char *directory = pass->directory;
+    const struct shell_command *command = first;
+    unsigned before = pass->changed, after = before;
+    context.pipeline = first;
+    for (;; command = command->next) {
         struct context own = context;
-        own.pipeline = first;
-        /* To throw errors away and go on is a way of trying. */
-        own.guarded |= first->negated || (discards(command, 2) && !context.is_last);
-        if (asks_for_input && command != last)
-            context.pipe_may_be_empty = may_print_nothing(check, command, own);
-        outcome = walk_command(check, command, own);
+        /* A line that throws a command's errors away and goes on expects that it may fail. */
+        own.guarded |= first->negated || (discards_errors(command) && !context.is_last);
+        own.is_last &= command->link != SHELL_PIPE;
+        /* The programs start together, so none can count on what another installs. */
+        pass->changed = command->kind == SHELL_SIMPLE ? before : after;
+        walk_command(pass, command, own);
+        after |= pass->changed;
+        if (command->link != SHELL_PIPE)
+            break;
     }
-    /* Shells differ in which parts of a pipeline run apart. */
-    if ((first != last || last->link == SHELL_BACKGROUND) && check->directory != directory)
-        check->directory = NULL;
-    if (!first->negated || outcome == OUTCOME_UNKNOWN)
-        return outcome;
-    return outcome == OUTCOME_FAILS ? OUTCOME_SUCCEEDS : OUTCOME_FAILS;
+    pass->changed = after;
+    /* Shells differ in which parts of a pipeline run in a copy of the shell. */
+    if ((first != command || command->link == SHELL_BACKGROUND) && pass->directory != directory)
+        pass->directory = NULL;
 }
 
 static bool does_nothing(const struct shell_command *command) {
@@ -197,62 +169,51 @@ static bool does_nothing(const struct shell_command *command) {
 }
 
 /* Walks the pipelines from `first` to `last`, which && and || join. */
-static enum outcome walk_chain(struct check *check, const struct shell_command *first,
-                               const struct shell_command *last, struct context context) {
-    size_t fallbacks = 0;
+static void walk_chain(struct pass *pass, const struct shell_command *first,
+                       const struct shell_command *last, struct context context) {
     for (const struct shell_command *command = first; command != last; command = command->next)
-        fallbacks += command->link == SHELL_OR;
-    enum outcome outcome = OUTCOME_SUCCEEDS;
-    enum shell_link link = SHELL_AND;
+        context.is_last &= command->link != SHELL_OR;
     while (first != last->next) {
-        enum outcome needed = link == SHELL_AND ? OUTCOME_SUCCEEDS : OUTCOME_FAILS;
         struct context own = context;
-        own.unsure |= outcome == OUTCOME_UNKNOWN;
-        own.guarded |= fallbacks > 0 || does_nothing(last->next);
-        own.is_last &= !fallbacks;
-        if (outcome == needed || outcome == OUTCOME_UNKNOWN) {
-            enum outcome result = walk_pipeline(check, first, own);
-            /* Whatever came before, `|| true` succeeds and `&& false` fails. */
-            outcome = outcome == needed || result != needed ? result : OUTCOME_UNKNOWN;
-        }
-        link = end_of_pipeline(first)->link;
-        fallbacks -= link == SHELL_OR;
+        /* In `a && b; c` and in `a || b`, the line goes on whether or not a works. */
+        own.guarded |=
+            (end_of_pipeline(first) != last && !context.is_last) || does_nothing(last->next);
+        walk_pipeline(pass, first, own);
+        /* At the end of a line, `a && b` fails whether it is a or b that does. */
+        context.unsure |= !context.is_last;
         first = end_of_pipeline(first)->next;
     }
-    return outcome;
 }
 
-static enum outcome walk_list(struct check *check, const struct shell_command *first,
-                              struct context context) {
-    enum outcome outcome = OUTCOME_UNKNOWN;
+static void walk_list(struct pass *pass, const struct shell_command *first,
+                      struct context context) {
     if (++context.depth > SHELL_MAX_DEPTH) { /* Through functions that call each other. */
-        check->verdict.limit = LIMIT_OF_DEPTH;
-        note_anything_changed(check);
-        return outcome;
+        pass->verdict.limit = LIMIT_OF_DEPTH;
+        note_anything_changed(pass);
+        return;
     }
     while (first) {
         const struct shell_command *last = first;
         while (last->link != SHELL_THEN && last->link != SHELL_BACKGROUND)
             last = last->next;
         struct context own = context;
-        own.is_last &= !last->next;
-        outcome = walk_chain(check, first, last, own);
+        own.is_last &= !last->next && last->link != SHELL_BACKGROUND;
+        walk_chain(pass, first, last, own);
         first = last->next;
     }
-    return outcome;
 }
 
-void walk_script(struct check *check, const struct shell_script *script, struct context context) {
+void walk_script(struct pass *pass, const struct shell_script *script, struct context context) {
     if (script->status != SHELL_PARSED) {
         if (script->status == SHELL_TOO_DEEP)
-            check->verdict.limit = LIMIT_OF_DEPTH;
-        note_anything_changed(check);
+            pass->verdict.limit = LIMIT_OF_DEPTH;
+        note_anything_changed(pass);
         return;
     }
-    check->was_parsed = true;
-    struct step step = step_for(check, NULL, context);
+    pass->was_parsed = true;
+    struct step step = step_for(pass, NULL, context);
     judge_script_syntax(&step, script);
-    walk_apart(check, script->first, context);
+    walk_apart(pass, script->first, context);
 }
 
 /* NOLINTEND(misc-no-recursion) */

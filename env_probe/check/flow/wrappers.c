@@ -49,7 +49,7 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
             return word;
         }
         if (!strchr(wrapper->flags, *letter)) {
-            note_anything_changed(inner->check);
+            note_anything_changed(inner->pass);
             return NULL;
         }
     }
@@ -74,7 +74,7 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
             *placeholder = option + strlen("--replace=");
         } else if (!text_among(option, wrapper->long_flags) &&
                    (!strchr(option, '=') || wrapper->takes_assignments)) {
-            note_anything_changed(inner->check);
+            note_anything_changed(inner->pass);
             return NULL;
         }
     }
@@ -108,7 +108,7 @@ bool unwrap(const struct step *outer, struct step *inner) {
     for (unsigned i = 0; word && i < wrapper->operands; i++)
         word = word->next;
     for (; word && wrapper->takes_assignments && strchr(word->text, '='); word = word->next)
-        note_assignment(outer->check, word);
+        note_assignment(outer->pass, word);
     if (text_among(wrapper->name, "sudo doas")) {
         inner->as_other_user = true;
         inner->changed |= CHANGED_VARIABLES;

@@ -1,5 +1,4 @@
-/* Tells the words that the shell is meant to expand from the patterns that a program reads. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/check/rules/arguments.h"
 
 #include <string.h>
 
@@ -34,7 +33,8 @@ bool means_braces(const struct argument *argument) {
            !strstr(word->text, "@{") && !strstr(word->text, "{{");
 }
 
-bool may_match(const char *pattern, const char *name) {
+/* A range or a negation between brackets stands for any one character. */
+static bool may_match(const char *pattern, const char *name) {
     const char *after_star = NULL, *retry = NULL;
     while (*name) {
         const char *close = *pattern == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
@@ -58,7 +58,7 @@ bool may_match(const char *pattern, const char *name) {
 
 /* Only the first name with a wildcard is matched: that is enough to prove that nothing does. */
 enum glob_result match_glob(const struct step *step, const struct shell_word *word) {
-    enum { MAX_PATTERN_BYTES = 128, MAX_ENTRIES = 2048, LOOKS_PER_LISTING = 16 };
+    enum { MAX_PATTERN_BYTES = 128, MAX_ENTRIES = 2048, LOOKUPS_PER_LISTING = 16 };
     struct probe *probe = step->probe;
     const char *text = word->text, *path = NULL;
     if (word->traits & (SHELL_EXPANDS | SHELL_BRACES | SHELL_TILDE) ||
@@ -73,8 +73,8 @@ enum glob_result match_glob(const struct step *step, const struct shell_word *wo
     if (place == FILE_ABSENT)
         return GLOB_MATCHES_NOTHING;
     bool may_look = place == FILE_INSIDE;
-    for (int i = 0; may_look && i < LOOKS_PER_LISTING; i++)
-        may_look = step_may_look(step);
+    for (int i = 0; may_look && i < LOOKUPS_PER_LISTING; i++)
+        may_look = step_spend_lookup(step);
     struct texts names = {0};
     if (!may_look || file_list(probe->real, path, MAX_ENTRIES, &names) != 0)
         return GLOB_UNKNOWN;
@@ -85,7 +85,7 @@ enum glob_result match_glob(const struct step *step, const struct shell_word *wo
         for (const char *letter = names.items[i]; *letter; letter++)
             is_exact &= (unsigned char)*letter < 0x80 || !strpbrk(pattern, "?[");
     }
-    bool may_have_changed = step->changed & CHANGED_FILES || step->check->written_files.length;
+    bool may_have_changed = step_may_have_written(step, "");
     return is_exact && !strstr(text, "**") && (!may_have_changed || *pattern == '-')
                ? GLOB_MATCHES_NOTHING
                : GLOB_UNKNOWN;

@@ -1,14 +1,13 @@
-/* Habits of bash in a shell whose language we do not parse: cmd, PowerShell, fish, csh, nushell. */
-#include "env_probe/check/flow/pass.h"
+/* bash syntax in a shell whose language we do not parse: cmd, PowerShell, fish, csh, nushell. */
+#include "env_probe/check/rules/rules.h"
 
 #include <string.h>
 
 /*
  * The line with its quoted text, escapes and comments turned to blanks. The shells disagree on
- * quoting, so anything that quotes in one of them is blanked, and the rest is dropped at a doubt.
+ * quoting, so anything that quotes in one of them is blanked, and the text ends at any doubt.
  */
-static const char *unquoted_text(const struct step *step) {
-    struct span line = step->check->line;
+static const char *unquoted_text(const struct step *step, struct span line) {
     char *text = arena_allocate(&step->probe->arena, line.length + 1);
     char closer = '\0';
     for (size_t i = 0; text && i < line.length; i++) {
@@ -48,30 +47,14 @@ static bool is_heredoc(const char *text, const char *at) {
     return at > text && at[-1] == ' ' && (text_is_letter(at[2]) || at[2] == '_' || at[2] == '-');
 }
 
-static bool is_array(const char *text, const char *at) {
-    const char *name = at;
-    while (name > text && (text_is_letter(name[-1]) || name[-1] == '_'))
-        name--;
-    return name < at && starts_command(text, name);
-}
-
-/* Only after a folder, as in src/{a,b}: elsewhere braces may be a block or a record. */
-static bool is_brace_list(const char *text, const char *at) {
-    (void)text;
-    size_t length = strcspn(at + 2, " {}$\n");
-    return at[length + 2] == '}' && memchr(at + 2, ',', length);
-}
-
-static const struct habit {
+static const struct construct {
     const char *word; /* As in shell.unsupported. */
     const char *sign;
     bool (*confirms)(const char *text, const char *at);
     const char *fix;
-} habits[] = {
+} constructs[] = {
     {"&&", "&&", is_anywhere, "run the commands one at a time, or join them with ;"},
     {"[[ ]]", "[[ ", is_bash_test, "use this shell's own test"},
-    {"{a,b}", "/{", is_brace_list, "write each word out"},
-    {"arrays", "=(", is_array, "use this shell's own lists"},
     {"<()", " <(", is_anywhere, "use a temporary file"},
     {"<<<", "<<<", is_anywhere, "use a pipe"},
     {"heredoc", "<<", is_heredoc, "write the text to a file first"},
@@ -80,26 +63,28 @@ static const struct habit {
     {"$()", "$(", is_anywhere, "run the inner command first"},
 };
 
-static const char *find_habit(const struct habit *habit, const char *text) {
-    const char *at = strstr(text, habit->sign);
-    while (at && !habit->confirms(text, at))
-        at = strstr(at + 1, habit->sign);
+static const char *find_construct(const struct construct *construct, const char *text) {
+    const char *at = strstr(text, construct->sign);
+    while (at && !construct->confirms(text, at))
+        at = strstr(at + 1, construct->sign);
     return at;
 }
 
-void judge_habits(const struct step *step) {
+void judge_foreign_syntax(const struct step *step, struct span line) {
     step_incomplete(step);
-    const char *text = unquoted_text(step), *heredoc = strstr(text, "<<");
+    const char *text = unquoted_text(step, line), *heredoc = strstr(text, "<<");
     if (heredoc) /* Its body is no command. */
         text = arena_copy(&step->probe->arena, text,
                           (size_t)(heredoc - text) + strcspn(heredoc, "\n"));
-    for (const struct habit *habit = habits; habit < habits + COUNT_OF(habits); habit++)
-        if (texts_has(&step->shell->unsupported, habit->word) && find_habit(habit, text))
+    for (const struct construct *construct = constructs;
+         construct < constructs + COUNT_OF(constructs); construct++)
+        if (texts_has(&step->shell->unsupported, construct->word) &&
+            find_construct(construct, text))
             step_report(step,
                         (struct finding){.kind = FINDING_SYNTAX,
-                                         .word = habit->word,
+                                         .word = construct->word,
                                          .why = arena_format(&step->probe->arena, "%s has no %s",
-                                                             step->shell->name, habit->word),
-                                         .fix = habit->fix},
+                                                             step->shell->name, construct->word),
+                                         .fix = construct->fix},
                         NULL);
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "env_probe/check/flow/pass.h"
 #include "env_probe/detect/python/python_files.h"
 #include "env_probe/detect/python/python_modules.h"
 #include "env_probe/parse/python_imports.h"
@@ -25,7 +24,7 @@ struct search {
     enum doubt doubt;
     struct texts seen; /* Names, and the paths of files. */
     size_t files;
-    struct missing_modules missing;
+    struct texts missing;
 };
 
 static void raise_doubt(struct search *search, enum doubt doubt) {
@@ -41,15 +40,11 @@ static bool is_new(struct search *search, const char *key) {
 }
 
 static void add_missing(struct search *search, const char *name) {
-    const struct step *step = search->step;
-    bool is_named_by_line =
-        strstr(step->check->written_files.text, name) && step->check->time == CHECK_BEFORE_RUN;
-    bool may_be_own = search->doubt == DOUBT_OWN_MODULES || step_may_have_written(step, name);
-    bool is_unsure =
-        search->doubt == DOUBT_ALL || is_named_by_line || (may_be_own && !python_package_of(name));
-    if (!texts_has(&search->missing.certain, name))
-        texts_add_once(search->arena,
-                       is_unsure ? &search->missing.unsure : &search->missing.certain, name);
+    bool may_be_supplied = search->doubt == DOUBT_ALL ||
+                           step_may_have_written(search->step, name) ||
+                           (search->doubt == DOUBT_OWN_MODULES && !python_package_of(name));
+    if (!may_be_supplied)
+        texts_add_once(search->arena, &search->missing, name);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it. */
@@ -64,13 +59,8 @@ static void follow_code(struct search *search, struct span code, const char *fol
             raise_doubt(search, DOUBT_OWN_MODULES);
         follow_import(search, imports.always.items[i], folder, depth);
     }
-    /* Only a command that has run can show, by its output, that one of these was reached. */
-    enum doubt doubt = search->doubt;
-    search->doubt = DOUBT_ALL;
-    for (size_t i = 0; search->step->check->time == CHECK_AFTER_RUN && i < imports.sometimes.count;
-         i++)
-        follow_import(search, imports.sometimes.items[i], folder, depth);
-    search->doubt = imports.unsettles_when_imported ? DOUBT_ALL : doubt;
+    if (imports.unsettles_when_imported)
+        raise_doubt(search, DOUBT_ALL);
     if (imports.has_unsettling_code || imports.sometimes.count)
         raise_doubt(search, DOUBT_OWN_MODULES);
 }
@@ -84,7 +74,8 @@ static bool follow_file(struct search *search, const char *path, int depth) {
     int error = may_read ? python_read(step->probe->real, path, &code) : 0;
     if (file_is_absent(error))
         return false;
-    if (!may_read || error || !step_may_look(step)) {
+    if (!may_read || error || !step_spend_lookup(step)) {
+        step_incomplete(step);
         raise_doubt(search, DOUBT_ALL);
     } else {
         search->files++;
@@ -147,12 +138,10 @@ static void follow_import(struct search *search, const char *name, const char *f
 
 /* NOLINTEND(misc-no-recursion) */
 
-struct missing_modules missing_modules_of(const struct step *step, const struct python_run *run) {
+struct texts missing_modules_of(const struct step *step, const struct python_run *run) {
     struct search search = {.step = step,
                             .arena = &step->probe->arena,
                             .path = python_path_of(&run->python, &run->launch)};
-    if (run->may_find_more || step->changed & CHANGED_INSTALLED)
-        search.doubt = DOUBT_ALL;
     if (!run->module)
         follow_code(&search, run->code, NULL, 0);
     else if (span_is_word(span_of(run->module), "_.") &&

@@ -3,10 +3,5 @@
 
 #include "env_probe/check/rules/python_run.h"
 
-/* Top-level names. */
-struct missing_modules {
-    struct texts certain;
-    struct texts unsure; /* The import may not run, or the line may have supplied the module. */
-};
-
-struct missing_modules missing_modules_of(const struct step *step, const struct python_run *run);
+/* The top-level names of the modules that are sure to be imported, and to be missing. */
+struct texts missing_modules_of(const struct step *step, const struct python_run *run);

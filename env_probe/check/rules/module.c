@@ -1,7 +1,7 @@
 /* Python modules that a command imports, and that are missing. */
 #include "env_probe/check/rules/imports.h"
 
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/check/rules/rules.h"
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
 
@@ -31,8 +31,7 @@ static const char *install_fix(const struct step *step, const struct python *pyt
                                const struct texts *modules) {
     struct arena *arena = &step->probe->arena;
     /* The next command starts afresh, where this Python's name or path may mean another. */
-    if (step->check->activated ||
-        (step->typed != step->name && step->directory != step->check->real_workspace))
+    if (step->typed != step->name && step->directory != step->workspace)
         return NULL;
     if (texts_has(modules, "pip")) {
         const char *fix = python_install_fix(python, "PACKAGES");
@@ -52,13 +51,12 @@ static const char *install_fix(const struct step *step, const struct python *pyt
     return python_install_fix(python, texts_join(arena, &packages, " "));
 }
 
-static void report(const struct step *step, const struct python_run *run, struct texts modules,
-                   bool is_unsure) {
+static void report(const struct step *step, const struct python_run *run, struct texts modules) {
     struct arena *arena = &step->probe->arena;
     const char *line = NULL;
-    const char *venv = step_may_look(step) ? venv_with(step, run, &modules, &line) : NULL;
+    const char *venv = step_spend_lookup(step) ? venv_with(step, run, &modules, &line) : NULL;
     /* The rewrite is judged in turn, so it is dropped if the venv lacks another module. */
-    bool is_at_top = step->directory == step->check->real_workspace;
+    bool is_at_top = step->directory == step->workspace;
     bool can_swap = venv && is_at_top && !step->wrapper && python_is_name(span_of(step->name));
     modules.count = modules.count < MAX_NAMED ? modules.count : MAX_NAMED;
     step_report(
@@ -71,7 +69,7 @@ static void report(const struct step *step, const struct python_run *run, struct
                                                     is_at_top ? "" : ", without cd", line)
                                      : install_fix(step, &run->python, &modules),
                          .names = modules,
-                         .unsure = is_unsure},
+                         .unsure = step->changed & CHANGED_INSTALLED},
         can_swap ? &(struct edit){step->words->source, venv} : NULL);
 }
 
@@ -91,16 +89,10 @@ static void judge_new_venv(const struct step *step, const struct python_run *run
 }
 
 static void judge_run(const struct step *step, const struct python_run *run) {
-    struct missing_modules missing = missing_modules_of(step, run);
-    if (missing.certain.count) {
-        report(step, run, missing.certain, false);
-        return;
-    }
-    /* Each needs the output's word for itself. */
-    for (size_t i = 0;
-         i < missing.unsure.count && i < MAX_FINDINGS && step->check->time == CHECK_AFTER_RUN; i++)
-        report(step, run, (struct texts){missing.unsure.items + i, 1, 1}, true);
-    if (text_among(run->module, "pip") && !missing.unsure.count)
+    struct texts missing = run->may_find_more ? (struct texts){0} : missing_modules_of(step, run);
+    if (missing.count)
+        report(step, run, missing);
+    else if (text_among(run->module, "pip") && !run->may_find_more)
         judge_pip(step, &run->python, run->arguments);
     else if (text_among(run->module, "venv"))
         judge_new_venv(step, run);

@@ -1,9 +1,9 @@
 /* Lines that need a shell, on a host that will start their first word as a program instead. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/check/rules/rules.h"
 
 #include <string.h>
 
-#include "env_probe/read/files.h"
+#include "env_probe/check/rules/arguments.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 
@@ -52,7 +52,7 @@ static struct need need_of_words(const struct step *step, const struct shell_com
 /* Whether the host looks for a relative path in a directory other than the one commands run in. */
 static bool looks_elsewhere(const struct step *step) {
     char own[SYS_PATH_SIZE];
-    const char *workspace = step->check->real_workspace;
+    const char *workspace = step->workspace;
     return step->probe->call.gives_shell && workspace && sys_current_directory(own) == 0 &&
            strcmp(own, workspace) != 0;
 }
@@ -72,9 +72,7 @@ static struct need need_of_program(const struct step *outer, const struct shell_
 }
 
 /* What the host would hand to the program, though it lies outside every word of the command. */
-static struct need need_between_words(const struct step *step,
-                                      const struct shell_command *command) {
-    struct span line = step->check->line;
+static struct need need_between_words(struct span line, const struct shell_command *command) {
     const char *previous_end = line.start;
     for (const struct shell_word *word = command->words;; word = word->next) {
         const char *start = word ? word->source.start : line.start + line.length;
@@ -92,7 +90,8 @@ static struct need need_between_words(const struct step *step,
     }
 }
 
-static struct need need_of(const struct step *step, const struct shell_command *command) {
+static struct need need_of(const struct step *step, struct span line,
+                           const struct shell_command *command) {
     static const char *const links[] = {"newline", "&", "&&", "||", "|"};
     /* An unquoted & with no blank before it is part of a URL. */
     const char *after = command->source.start + command->source.length;
@@ -105,7 +104,7 @@ static struct need need_of(const struct step *step, const struct shell_command *
             command->kind == SHELL_SIMPLE && !command->assignments && command->words &&
                 !need_of_program(step, command->words).why};
     if (command->kind != SHELL_SIMPLE || command->negated)
-        return (struct need){{step->check->line.start, strcspn(step->check->line.start, " \n")},
+        return (struct need){{line.start, strcspn(line.start, " \n")},
                              "the first word is taken for a program",
                              false};
     if (command->assignments)
@@ -117,7 +116,7 @@ static struct need need_of(const struct step *step, const struct shell_command *
     struct need need = need_of_program(step, command->words);
     if (!need.why)
         need = need_of_words(step, command);
-    return need.why ? need : need_between_words(step, command);
+    return need.why ? need : need_between_words(line, command);
 }
 
 /* The `;` goes where the first line's commands end, which is before a comment and after a \. */
@@ -129,12 +128,39 @@ static struct edit semicolon_edit(const struct step *step, const struct shell_co
     return would_help ? edit : (struct edit){0};
 }
 
-bool judge_no_shell(const struct step *step, const struct shell_script *script) {
-    struct need need = script->first ? need_of(step, script->first) : (struct need){0};
-    if (!need.why)
+/* With a shell, a lone `cd` would exit with 0, and the next command would not notice it. */
+static bool report_lost_state(const struct step *step, const struct shell_command *command) {
+    const char *name = command->kind == SHELL_SIMPLE ? shell_literal(command->words) : NULL;
+    if (!(step->probe->call.command_flags & JAATO_COMMANDS_START_AFRESH) || command->next ||
+        !text_among(name, ". alias cd export pushd source unset"))
         return false;
+    const struct shell_word *first = command->words->next;
+    bool is_short = first && !first->next && first->source.length <= 100;
+    bool is_script = first && text_among(name, ". source");
+    if (is_script && !strstr(first->text, "activate")) /* It may be run for what it does. */
+        return false;
+    const char *fix =
+        is_short
+            ? arena_format(&step->probe->arena,
+                           "join it to each command that needs it: %s %.*s && ...",
+                           is_script ? "." : name, (int)first->source.length, first->source.start)
+            : "join it with && to each command that needs it";
+    step_report(step,
+                (struct finding){.kind = FINDING_NO_SHELL,
+                                 .word = name,
+                                 .why = "each command starts afresh, so alone it does nothing",
+                                 .fix = fix},
+                NULL);
+    return true;
+}
+
+bool judge_no_shell(const struct step *step, struct span line) {
     struct arena *arena = &step->probe->arena;
-    struct edit edit = semicolon_edit(step, script->first);
+    const struct shell_command *first = shell_parse(arena, line, 0).first;
+    struct need need = first ? need_of(step, line, first) : (struct need){0};
+    if (!need.why || report_lost_state(step, first))
+        return need.why;
+    struct edit edit = semicolon_edit(step, first);
     int length = need.word.length < 60 ? (int)need.word.length : 60;
     struct finding finding = {.kind = FINDING_NO_SHELL,
                               .word = arena_format(arena, "%.*s", length, need.word.start),
@@ -144,7 +170,7 @@ bool judge_no_shell(const struct step *step, const struct shell_script *script) 
                                                : "run one program, with each argument written out",
                               .silent = need.silent};
     /* jaato refuses a line with an odd quote even in a comment, with or without a shell. */
-    bool can_split = shell_split(arena, step->check->line).status == SHELL_PARSED;
+    bool can_split = shell_split(arena, line).status == SHELL_PARSED;
     step_report(step, finding, can_split ? &edit : NULL);
     return true;
 }

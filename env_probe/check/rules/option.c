@@ -1,5 +1,5 @@
 /* Options that this flavor of a program lacks, or reads differently. */
-#include "env_probe/check/step.h"
+#include "env_probe/check/rules/rules.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static void judge_use(const struct step *step, const struct option_syntax *synta
          rule++) {
         struct edit edit = {0};
         if (strcmp(rule->option, use->name) != 0 || strcmp(rule->program, syntax->program) != 0 ||
-            (rule->holds && !rule->holds(use, &edit)) || !step_may_look(step))
+            (rule->holds && !rule->holds(use, &edit)) || !step_spend_lookup(step))
             continue;
         const struct flavor *flavor = failing_flavor(step, syntax, rule);
         if (!flavor)

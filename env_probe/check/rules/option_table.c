@@ -51,7 +51,7 @@ static bool insert_dot(const struct option_use *use, struct edit *edit) {
  * lines that they print:
  *     grep [-abcdDEFGHhIiJLlMmnOopqRSsUVvwXxZz]     sed script [-EHalnru] [-i extension]
  *     xargs [-0opt] [-E] [-I] [-J] [-L] [-n] [-P]   date [-jnRu] [-I] [-f] [-z] [-r] [-v]
- *     stat [-FlLnqrsx] [-f format] [-t timefmt]
+ *     stat [-FlLnqrsx] [-f format] [-t timefmt]     cat [-belnstuv]
  * and, for find and for sed's `a`, builds of Apple's published source.
  */
 /* clang-format off */
@@ -99,6 +99,7 @@ const struct option_rule option_rules[] = {
     {"stat", "--format", ON_BSD, "use -f, with %z for the size", NULL, NULL},
     {"stat", "--printf", ON_SOME_BUSYBOX, "use -c", NULL, NULL},
 
+    {"cat", "-A", ON_BSD, "use -vet", NULL, NULL},
     {"du", "--max-depth", ON_SOME_BUSYBOX, "use -d", NULL, NULL},
     {"sort", "--version-sort", ON_SOME_BUSYBOX, "use -V", NULL, NULL},
     {"sort", "--numeric-sort", ON_SOME_BUSYBOX, "use -n", NULL, NULL},

@@ -21,7 +21,7 @@ struct option_use {
 
 struct option_rule {
     const char *program;
-    const char *option; /* Or a name in parentheses for a habit that option_uses finds. */
+    const char *option; /* Or a name in parentheses for a usage that option_uses finds. */
     unsigned fails_on;
     const char *fix;
     /* For an option that exists, but not for this purpose. `holds` may also fill in an edit. */

@@ -12,7 +12,7 @@ static const struct option_syntax syntaxes[] = {
     {"stat", "c", "f", false, NULL},       {"du", "BXdt", "", false, NULL},
     {"sort", "STkot", "", false, NULL},    {"cut", "bcdf", "", false, NULL},
     {"ls", "ITw", "", false, NULL},        {"diff", "CFILSUWXx", "", false, NULL},
-    {"awk", "EFWefiv", "", true, NULL},
+    {"awk", "EFWefiv", "", true, NULL},    {"cat", "", "", false, NULL},
 };
 
 /* Their value is free text, which may itself look like an option. */

@@ -50,12 +50,9 @@ static bool read_request(const struct step *step, const struct shell_word *word,
 }
 
 static bool may_be_reconfigured(const struct step *step) {
-    static const char *const variables[] = {"HOME", "XDG_CONFIG_DIRS", "XDG_CONFIG_HOME"};
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        if (step_may_have_set(step, variables[i]))
-            return true;
-    return step_may_have_set_any(step, "PIP_") || step->changed & CHANGED_INSTALLED ||
-           step_may_have_written(step, "pip") || step_may_have_written(step, "EXTERNALLY");
+    return step_may_have_set(step, "HOME XDG_CONFIG_DIRS XDG_CONFIG_HOME PIP_") ||
+           step->changed & CHANGED_INSTALLED || step_may_have_written(step, "pip") ||
+           step_may_have_written(step, "EXTERNALLY");
 }
 
 void judge_pip(const struct step *step, const struct python *python,

@@ -1,13 +1,16 @@
 /* Programs that are missing or cannot start. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/check/rules/rules.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "env_probe/check/rules/syntax.h"
+#include "env_probe/detect/install/install.h"
 #include "env_probe/detect/program/startup.h"
 #include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
 #include "env_probe/read/process.h"
+#include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
 
 static struct finding finding_for(const struct step *step, const char *why, const char *fix) {
@@ -31,7 +34,7 @@ static bool may_come_from_elsewhere(const struct step *step) {
     struct probe *probe = step->probe;
     /* sudo has a PATH of its own, with the folders for administrators. */
     if (step->as_other_user)
-        return !is_in_path_folder(step, "/usr/sbin/");
+        return !search_path_has(probe, "/usr/sbin");
     if (step->shell->family & IN_ANY_BASH && !step->wrapper)
         return variable_get(probe, arena_format(&probe->arena, "BASH_FUNC_%s%%%%", step->name)) ||
                variable_nonempty(probe, "BASH_ENV");
@@ -70,7 +73,11 @@ static void report_missing(const struct step *step, const struct program *progra
         report(step, why, arena_format(arena, "use ./%s", step->name), NULL);
     } else {
         /* The system's package would not mend a broken program that is earlier on PATH. */
-        report(step, why, program->broken ? NULL : install_command_for(step), NULL);
+        struct system system = system_find(step->probe);
+        struct installer installer = installer_find(step->probe, &system);
+        report(step, why,
+               program->broken ? NULL : installer_command_for(step->probe, &installer, step->name),
+               NULL);
     }
 }
 
@@ -88,7 +95,7 @@ static void judge_startup(const struct step *step, const char *path) {
         return;
     struct finding finding = finding_for(step, why, fix_for_script(step, why));
     /* An earlier command may have made the interpreter, as one that makes a venv does. */
-    finding.unsure |= step->check->written_files.length && !strstr(why, "ends in CR");
+    finding.unsure |= step_may_have_written(step, "") && !strstr(why, "ends in CR");
     step_report(step, finding, NULL);
 }
 
@@ -118,7 +125,8 @@ static void judge_path(const struct step *step) {
         judge_startup(step, path);
     } else if (place == FILE_ABSENT) {
         report(step, "there is no such file", NULL, NULL);
-    } else if (is_in_path_folder(step, step->typed) && step_may_look(step) &&
+    } else if (path_is_absolute(step->typed) && path_parent(probe, step->typed) &&
+               search_path_has(probe, path_parent(probe, step->typed)) && step_spend_lookup(step) &&
                file_is_absent(file_stat_link(probe->system, step->typed, &file))) {
         const char *other = program_find(probe, step->name).state == PROGRAM_FOUND
                                 ? step->name

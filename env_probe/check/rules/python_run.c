@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "env_probe/check/flow/pass.h"
 #include "env_probe/detect/python/python_files.h"
 #include "env_probe/parse/shebang.h"
 #include "env_probe/read/binary.h"
@@ -18,13 +17,6 @@ static bool find_python(const struct step *step, struct python *python) {
     if (program.state == PROGRAM_FOUND) {
         *python = python_of_program(step->probe, &program);
         return true;
-    }
-    /* The script may have done more than it should, so only hints, which need proof, go on. */
-    if (step->typed == step->name && step->check->activated &&
-        step->check->time == CHECK_AFTER_RUN) {
-        *python = python_at(step->probe->real, step->name,
-                            path_in(step->probe, step->check->activated, step->name));
-        return python->kind == PYTHON_VENV;
     }
     enum file_place place =
         step->typed == step->name ? FILE_UNKNOWN : step_find_file(step, step->typed, &path);
@@ -65,7 +57,8 @@ static bool python_in_shebang(const struct step *step, struct tree tree, const c
 bool python_behind_script(const struct step *step, struct python *python) {
     const char *path = step_program(step).target;
     if (path)
-        return step_may_look(step) && python_in_shebang(step, step->probe->system, path, python);
+        return step_spend_lookup(step) &&
+               python_in_shebang(step, step->probe->system, path, python);
     return step->typed != step->name && step_find_file(step, step->typed, &path) == FILE_INSIDE &&
            python_in_shebang(step, step->probe->real, path, python);
 }
@@ -87,9 +80,11 @@ static struct span known_part(const struct step *step, struct span code, const c
 /* Gives the folder that Python puts first on sys.path, or NULL if the script is unknown. */
 static const char *read_script(const struct step *step, const char *name, struct python_run *run) {
     const char *path = NULL;
-    if (name && step_find_file(step, name, &path) == FILE_INSIDE &&
-        python_read(step->probe->real, path, &run->code) == 0)
+    if (!name || step_find_file(step, name, &path) != FILE_INSIDE)
+        return NULL;
+    if (python_read(step->probe->real, path, &run->code) == 0)
         return path_parent(step->probe, path);
+    step_incomplete(step);
     return NULL;
 }
 
@@ -152,21 +147,18 @@ static bool follow_pythonpath(const struct step *step, struct python_launch *lau
 
 static void add_folders(const struct step *step, struct python_run *run, const char *first,
                         bool has_safe_path) {
-    static const char *const variables[] = {
-        "HOME",           "PYTHONHOME",    "PYTHONNOUSERSITE", "PYTHONPLATLIBDIR",
-        "PYTHONSAFEPATH", "PYTHONUSERBASE"};
     struct probe *probe = step->probe;
     bool reads_variables = !run->launch.ignores_variables;
     if (!has_safe_path && !(reads_variables && variable_nonempty(probe, "PYTHONSAFEPATH"))) {
         texts_add(&probe->arena, &run->launch.folders, first);
         run->may_find_more |= !first;
     }
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        run->may_find_more |= step_may_have_set(step, variables[i]);
+    run->may_find_more |= step_may_have_set(
+        step, "HOME PYTHONHOME PYTHONNOUSERSITE PYTHONPLATLIBDIR PYTHONSAFEPATH PYTHONUSERBASE");
     if (reads_variables && step_may_have_set(step, "PYTHONPATH"))
         run->may_find_more |= !follow_pythonpath(step, &run->launch);
     else if (variable_nonempty(probe, "PYTHONPATH")) /* Its entries may be relative. */
-        run->may_find_more |= step->directory != step->check->real_workspace;
+        run->may_find_more |= step->directory != step->workspace;
 }
 
 static bool script_run_of(const struct step *step, struct python_run *run) {
@@ -183,7 +175,7 @@ bool python_run_of(const struct step *step, struct python_run *run) {
     struct command_line line = {0};
     if (!read_options(step->words->next, &run->launch, &line) ||
         (line.word ? line.word->traits & (SHELL_SPLITS | SHELL_GLOB) : step->more_arguments) ||
-        !step_may_look(step) || !find_python(step, &run->python))
+        !step_spend_lookup(step) || !find_python(step, &run->python))
         return false;
     const char *first = step->directory;
     if (line.word && line.mode == 'm') {
@@ -192,9 +184,9 @@ bool python_run_of(const struct step *step, struct python_run *run) {
     } else if (line.mode == 'c') {
         run->code = known_part(step, span_of(line.value), SHELL_UNKNOWN_PART);
     } else if (strcmp(line.value, "-") == 0) {
-        const struct shell_redirect *input = step->wrapper ? NULL : input_redirect(step->command);
+        const struct shell_redirect *input = step->wrapper ? NULL : step->command->redirects;
         run->code = known_part(step, step->input, step->input_expands ? "$`\\" : "");
-        if (input && text_among(input->symbol, "<"))
+        if (input && !input->next && text_among(input->symbol, "<") && input->descriptor == 0)
             (void)read_script(step, shell_literal(input->target), run);
     } else {
         first = read_script(step, shell_literal(line.word), run);

@@ -1,11 +1,13 @@
-#include "env_probe/check/rules/refused_script.h"
+/*
+ * A sed or awk script such as /old/d, which a host refuses because it looks like a path. A space
+ * before it helps. That is advised only for a script that can open no file and start no program:
+ * a new spelling must never get a path past the host.
+ */
+#include "env_probe/check/rules/rules.h"
 
 #include <string.h>
 
-#include "env_probe/check/flow/pass.h"
-#include "env_probe/read/path.h"
-
-enum { MAX_SCRIPT_BYTES = 1024, MAX_SCRIPTS = 16 };
+enum { MAX_SCRIPT_BYTES = 1024 };
 
 /* Takes text that follows an opening delimiter. Gives what follows the closing one, or NULL. */
 static const char *past_delimiter(const char *text, char delimiter) {
@@ -54,81 +56,47 @@ static bool awk_stays_in_its_input(const char *script) {
     return rest && strchr(" {,&", *rest);
 }
 
-struct search {
-    struct span line, refusal;
-    const char *program; /* Of the script that the refusal quotes. */
-    const struct shell_word *scripts[MAX_SCRIPTS];
-    size_t count;
-};
-
-static void consider(struct search *search, const char *program, const struct shell_word *word) {
+static void judge_script(const struct step *step, bool is_sed, const struct shell_word *word) {
     const char *script = shell_literal(word);
+    /* jaato lets a path under /tmp through. */
     if (!script || *script != '/' || strlen(script) > MAX_SCRIPT_BYTES ||
-        search->count == MAX_SCRIPTS ||
-        !(*program == 's' ? sed_stays_in_its_input : awk_stays_in_its_input)(script))
+        span_starts(span_of(script), "/tmp/") ||
+        !(is_sed ? sed_stays_in_its_input : awk_stays_in_its_input)(script))
         return;
-    search->scripts[search->count++] = word;
-    if (span_find(search->refusal, script))
-        search->program = program;
+    struct finding finding = {.kind = FINDING_REFUSED,
+                              .word = is_sed ? "sed" : "awk",
+                              .why = "its script starts with /, so the host takes it for a path",
+                              .fix = "start the script with a space, inside its quotes"};
+    texts_add(&step->probe->arena, &finding.names, script);
+    /* The host refuses the whole line, whichever parts of it would have run. */
+    struct step certain = *step;
+    certain.guarded = certain.unsure = false;
+    bool is_quoted = strchr("'\"", *word->source.start);
+    step_report(&certain, finding,
+                is_quoted ? &(struct edit){{word->source.start + 1, 0}, " "} : NULL);
 }
 
 /* The script is the value of each -e, or else the first operand. With -f there is none. */
-static void search_words(struct search *search, const struct shell_word *word) {
-    while (word && !text_among(path_base(word->text), "sed gsed awk gawk mawk nawk"))
-        word = word->next;
-    if (!word)
+void judge_refused_script(const struct step *step) {
+    bool is_sed = text_among(step->name, "sed gsed"), has_expression = false;
+    if (!(step->probe->call.command_flags & JAATO_COMMANDS_IN_WORKSPACE) || step->shell->is_inner ||
+        (!is_sed && !text_among(step->name, "awk gawk mawk nawk")))
         return;
-    const char *program = strstr(path_base(word->text), "sed") ? "sed" : "awk";
     const struct shell_word *operand = NULL;
-    bool has_expression = false;
-    for (word = word->next; word; word = word->next) {
+    for (const struct shell_word *word = step->words->next; word; word = word->next) {
         const char *text = word->text;
         bool is_letters = *text == '-' && span_is_word(span_of(text + 1), "");
         if (span_starts(span_of(text), "--f") || (is_letters && strchr(text, 'f')))
             return;
-        if (*program == 's' && is_letters && span_ends(span_of(text), "e") && word->next) {
+        if (is_sed && is_letters && span_ends(span_of(text), "e") && word->next) {
             has_expression = true;
-            consider(search, program, word = word->next);
-        } else if (*program == 'a' && text_among(text, "-F -v") && word->next) {
+            judge_script(step, is_sed, word = word->next);
+        } else if (!is_sed && text_among(text, "-F -v") && word->next) {
             word = word->next;
         } else if (*text && *text != '-' && !operand) {
             operand = word;
         }
     }
     if (!has_expression)
-        consider(search, program, operand);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): the parser bounds the depth. */
-static void search_list(struct search *search, const struct shell_command *command) {
-    for (; command; command = command->next) {
-        search_words(search, command->words);
-        for (const struct shell_body *body = command->substitutions; body; body = body->next)
-            search_list(search, body->first);
-        for (const struct shell_body *body = command->bodies; body; body = body->next)
-            search_list(search, body->first);
-    }
-}
-
-/* NULL unless each script stands in the line between quotes, in the order in which we met it. */
-static const char *with_spaces(struct arena *arena, const struct search *search) {
-    struct span line = search->line;
-    const char *mended = "";
-    for (size_t i = 0; i < search->count; i++) {
-        struct span source = search->scripts[i]->source;
-        size_t quote = (uintptr_t)source.start - (uintptr_t)line.start;
-        if (quote >= line.length || !strchr("'\"", *source.start))
-            return NULL;
-        mended = arena_format(arena, "%s%.*s ", mended, (int)quote + 1, line.start);
-        line = span_from(line, quote + 1);
-    }
-    return arena_format(arena, "%s%.*s", mended, (int)line.length, line.start);
-}
-
-struct refused_script refused_script_in(struct arena *arena, struct span line,
-                                        struct span refusal) {
-    struct search search = {.line = line, .refusal = refusal};
-    search_list(&search, shell_parse(arena, line, 0).first);
-    bool is_short = line.length + search.count <= MAX_REWRITE_BYTES;
-    return (struct refused_script){search.program, is_short ? with_spaces(arena, &search) : NULL};
+        judge_script(step, is_sed, operand);
 }

@@ -3,8 +3,11 @@
 
 #include <string.h>
 
+#include "env_probe/check/rules/arguments.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/variables.h"
+
+enum { MAX_SOURCED_BYTES = 16 * 1024 };
 
 /*
  * test_check_syntax.py runs every row on the real shells. Those for bash 3.2 are from the NEWS
@@ -13,17 +16,17 @@
 /* clang-format off */
 static const struct construct {
     enum shell_construct construct;
-    struct lack lack;
-    mender *mend;
+    struct syntax_row syntax;
+    rewriter *rewrite;
 } constructs[] = {
     {SHELL_DOUBLE_BRACKETS, {IN_DASH, FAILS_WHEN_RUN, "[[ ]]", NULL,
-        "use [ ] with = and quoted variables, or case for a pattern"}, mend_double_brackets},
+        "use [ ] with = and quoted variables, or case for a pattern"}, rewrite_double_brackets},
     {SHELL_ARITHMETIC_COMMAND, {IN_PLAIN, FAILS_WHEN_RUN, "(( ))", NULL,
         "use i=$((i + 1)), or [ \"$i\" -lt 3 ]"}, NULL},
     {SHELL_ARITHMETIC_FOR, {IN_PLAIN | IN_MKSH, FAILS_WHEN_READ, "for (( ))", NULL,
-        "use for i in $(seq 0 9), or while [ ]"}, NULL},
+        "use for with $(seq FIRST LAST), or while [ ]"}, NULL},
     {SHELL_FUNCTION_KEYWORD, {IN_DASH, FAILS_WHEN_READ, "function", "has no keyword function",
-        "use name() { ...; }"}, mend_function},
+        "use name() { ...; }"}, rewrite_function},
     {SHELL_FUNCTION_NAME, {IN_DASH | IN_KSH, FAILS_WHEN_READ, "a-b()", "refuses this function name",
         "use only letters, digits and _"}, NULL},
     {SHELL_SELECT, {IN_PLAIN, FAILS_WHEN_READ, "select", NULL, "use read and case"}, NULL},
@@ -46,28 +49,28 @@ static const struct construct {
         "use printf '%s\\n' \"$x\" | command, or a heredoc"}, NULL},
     {SHELL_BOTH_OUTPUTS, {IN_DASH, FAILS_SILENTLY, "&>",
         "runs the command in the background, and redirects nothing",
-        "use >file 2>&1"}, mend_both_outputs},
+        "use >file 2>&1"}, rewrite_both_outputs},
     {SHELL_APPEND_BOTH, {IN_DASH, FAILS_SILENTLY, "&>>",
         "runs the command in the background, and redirects nothing",
-        "use >>file 2>&1"}, mend_both_outputs},
+        "use >>file 2>&1"}, rewrite_both_outputs},
     {SHELL_APPEND_BOTH, {IN_ASH | IN_KSH | IN_OLD_BASH, FAILS_WHEN_READ, "&>>", NULL,
-        "use >>file 2>&1"}, mend_both_outputs},
+        "use >>file 2>&1"}, rewrite_both_outputs},
     {SHELL_DUPLICATE_TO_FILE, {IN_DASH | IN_KORN, FAILS_WHEN_RUN, ">&file", NULL,
-        "use >file 2>&1"}, mend_both_outputs},
+        "use >file 2>&1"}, rewrite_both_outputs},
     {SHELL_PIPE_BOTH, {IN_PLAIN | IN_OLD_BASH, FAILS_WHEN_READ, "|&", NULL,
-        "use 2>&1 |"}, mend_pipe_both},
-    {SHELL_PIPE_BOTH, {IN_KORN, FAILS_SILENTLY, "|&", "starts a co-process, and makes no pipe",
-        "use 2>&1 |"}, mend_pipe_both},
+        "use 2>&1 |"}, rewrite_pipe_both},
     {SHELL_NAMED_DESCRIPTOR, {IN_PLAIN | IN_MKSH | IN_OLD_BASH, FAILS_WHEN_RUN, "{name}>", NULL,
         "use a number from 3 to 9"}, NULL},
     {SHELL_HIGH_DESCRIPTOR, {IN_DASH | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, "10>",
         "reads only one digit as a descriptor", "use a number from 3 to 9"}, NULL},
     {SHELL_ANSI_QUOTES, {IF_UNSUPPORTED, FAILS_SILENTLY, "$'...'", "keeps the $ and the backslashes",
         "use \"$(printf '\\t')\"; for a newline, put one between quotes"}, NULL},
-    {SHELL_EXTENDED_GLOB, {IN_PLAIN | IN_ANY_BASH, FAILS_WHEN_READ, "!(pattern)",
-        "has no extended globs here", "use find, or grep -v"}, NULL},
+    {SHELL_EXTENDED_GLOB, {IN_PLAIN, FAILS_WHEN_READ, "!(pattern)",
+        "has no extended globs", "use find, or grep -v"}, NULL},
+    {SHELL_EXTENDED_GLOB, {IN_ANY_BASH, FAILS_WHEN_RUN, "!(pattern)",
+        "has extended globs turned off", "use find, or grep -v"}, NULL},
     {SHELL_SUBSTRING, {IN_DASH, FAILS_WHEN_RUN, "${x:1:2}", NULL,
-        "use printf %s \"$x\" | cut -c 2-3"}, NULL},
+        "use printf %s \"$x\" | cut -c, which counts from 1"}, NULL},
     {SHELL_REPLACEMENT, {IN_DASH, FAILS_WHEN_RUN, "${x/a/b}", NULL,
         "use ${x%a}b or ${x#a}, or printf %s \"$x\" | sed s/a/b/"}, NULL},
     {SHELL_CASE_CHANGE, {IN_PLAIN | IN_OLD_BASH | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, "${x^^}",
@@ -77,7 +80,7 @@ static const struct construct {
     {SHELL_TRANSFORMATION, {IN_PLAIN | IN_OLD_BASH | IN_ZSH | IN_KSH, FAILS_WHEN_RUN, "${x@Q}", NULL,
         "use sed or tr"}, NULL},
     {SHELL_FILE_CONTENTS, {IN_PLAIN, FAILS_SILENTLY, "$(<file)", "expands it to nothing",
-        "use $(cat file)"}, mend_file_contents},
+        "use $(cat file)"}, rewrite_file_contents},
     {SHELL_POWER, {IN_DASH | IN_MKSH, FAILS_WHEN_RUN, "**", "has no ** in arithmetic",
         "use awk 'BEGIN { print 2^10 }'"}, NULL},
     {SHELL_INCREMENT, {IN_DASH, FAILS_WHEN_RUN, "++", "has no ++ or -- in arithmetic",
@@ -86,13 +89,17 @@ static const struct construct {
         "use 0xff; drop a leading zero with ${x#0}"}, NULL},
 };
 
-static const struct lack brace_list = {IN_PLAIN, FAILS_SILENTLY, "{a,b}",
-    "keeps the braces", "write each word out"};
-static const struct lack brace_range = {IN_PLAIN | IN_MKSH, FAILS_SILENTLY, "{1..3}",
-    "keeps the braces", "use $(seq 1 3)"};
+enum { BRACE_LIST, BRACE_RANGE, UNESCAPED_DOLLAR };
+static const struct syntax_row word_rows[] = {
+    [BRACE_LIST] = {IN_PLAIN, FAILS_SILENTLY, "{a,b}", "keeps the braces", "write each word out"},
+    [BRACE_RANGE] = {IN_PLAIN | IN_MKSH, FAILS_SILENTLY, "{1..3}", "keeps the braces",
+        "write each word out, or use seq"},
+    [UNESCAPED_DOLLAR] = {IN_PLAIN, FAILS_WHEN_RUN, "${ }", "expands it even between double quotes",
+        "put a backslash before the $"},
+};
 
 /* Variables that bash sets by itself. */
-static const struct lack variables[] = {
+static const struct syntax_row variables[] = {
     {IN_DASH, FAILS_SILENTLY, "$RANDOM", "leaves it empty", "use od -An -N2 -tu2 /dev/urandom"},
     {IN_PLAIN, FAILS_SILENTLY, "$SECONDS", "leaves it empty", "use date +%s"},
     {IN_PLAIN | IN_KORN, FAILS_SILENTLY, "$UID", "leaves it empty", "use $(id -u)"},
@@ -105,27 +112,25 @@ static const struct lack variables[] = {
 };
 /* clang-format on */
 
-void report_lack(const struct step *step, const struct lack *lack, const struct edit *edit) {
+void report_syntax(const struct step *step, const struct syntax_row *row, const struct edit *edit) {
     struct step exposed = *step;
-    /* `[[ -f a ]] || b` is no try at syntax, unless the error is thrown away as well. */
-    exposed.guarded &= step->hushed && lack->failure == FAILS_WHEN_RUN;
-    exposed.unsure |= step->shell->is_for_each_file;
+    /* `[[ -f a ]] || b` does not expect [[ itself to fail, unless it discards the error too. */
+    exposed.guarded &= step->discards_errors && row->failure == FAILS_WHEN_RUN;
     const char *why =
-        lack->why
-            ? arena_format(&step->probe->arena, "%s %s", step->shell->name, lack->why)
-            : arena_format(&step->probe->arena, "%s has no %s", step->shell->name, lack->word);
+        row->why ? arena_format(&step->probe->arena, "%s %s", step->shell->name, row->why)
+                 : arena_format(&step->probe->arena, "%s has no %s", step->shell->name, row->word);
     step_report(&exposed,
                 (struct finding){.kind = FINDING_SYNTAX,
-                                 .word = lack->word,
+                                 .word = row->word,
                                  .why = why,
-                                 .fix = lack->fix,
-                                 .silent = lack->failure == FAILS_SILENTLY},
+                                 .fix = row->fix,
+                                 .silent = row->failure == FAILS_SILENTLY},
                 edit);
 }
 
-bool is_lacking(const struct known_shell *shell, const struct lack *lack) {
-    return lack->families & shell->family ||
-           (lack->families & IF_UNSUPPORTED && texts_has(&shell->unsupported, lack->word));
+bool is_unsupported(const struct known_shell *shell, const struct syntax_row *row) {
+    return row->families & shell->family ||
+           (row->families & IF_UNSUPPORTED && texts_has(&shell->unsupported, row->word));
 }
 
 /* The cases in which a construct that the shell lacks does no harm, or may not. */
@@ -134,19 +139,15 @@ static bool is_excused(const struct step *step, const struct shell_mark *mark) {
     switch (mark->construct) {
     case SHELL_EXTENDED_GLOB:
         return step->shell->family & IN_ANY_BASH &&
-               (!step_may_look(step) || span_find(step->check->line, "extglob") ||
-                step->changed & CHANGED_OPTIONS || variable_get(step->probe, "BASHOPTS"));
+               (step->changed & CHANGED_OPTIONS || variable_get(step->probe, "BASHOPTS"));
     case SHELL_ARITHMETIC_COMMAND: /* ((echo a)) is two subshells to a plain shell. */
         return span_is_word((struct span){source.start + 2, source.length - 4},
                             span_find(source, " ") ? " ./-" : "") &&
                text_is_letter(source.start[2]);
     case SHELL_HIGH_DESCRIPTOR: /* In `echo 10>f` the number may be meant as an argument. */
         return mark->command->words && !text_among(mark->command->words->text, "exec");
-    case SHELL_PIPE_BOTH: /* A line that means a co-process talks to it with -p or &p. */
-    case SHELL_DUPLICATE_TO_FILE:
-        return step->shell->family & IN_KORN &&
-               (!step_may_look(step) || span_find(step->check->line, " -p") ||
-                span_find(step->check->line, "&p"));
+    case SHELL_DUPLICATE_TO_FILE: /* >&p writes to a co-process. */
+        return step->shell->family & IN_KORN && span_ends(source, "&p");
     case SHELL_SUBSCRIPT: /* It has a row of its own, with a better fix. */
         return span_starts(source, "${PIPESTATUS[");
     default:
@@ -154,29 +155,56 @@ static bool is_excused(const struct step *step, const struct shell_mark *mark) {
     }
 }
 
+/* The variable of an expansion such as ${name:1} or ${#name[@]}; else "". */
+static const char *variable_of(struct arena *arena, struct span source) {
+    if (!span_starts(source, "${"))
+        return "";
+    struct span name = {source.start + 2 + strspn(source.start + 2, "#!"), 0};
+    while (span_is_word((struct span){name.start + name.length, 1}, "_") && name.length < 40)
+        name.length++;
+    return span_copy(arena, name);
+}
+
+/* A row's fix calls the variable x. This gives it the name that the command uses. */
+static const char *with_variable(struct arena *arena, const char *fix, const char *name) {
+    const char *named = "";
+    for (const char *at = fix; *name && (at = strchr(at, 'x')); at++)
+        if (at > fix && strchr("${", at[-1])) {
+            named = arena_format(arena, "%s%.*s%s", named, (int)(at - fix), fix, name);
+            fix = at + 1;
+        }
+    return arena_format(arena, "%s%s", named, fix);
+}
+
 static void judge_mark(const struct step *step, const struct shell_mark *mark, bool when_read) {
+    struct arena *arena = &step->probe->arena;
     for (const struct construct *row = constructs; row < constructs + COUNT_OF(constructs); row++) {
         if (row->construct != mark->construct ||
-            (row->lack.failure == FAILS_WHEN_READ) != when_read ||
-            !is_lacking(step->shell, &row->lack) || is_excused(step, mark))
+            (row->syntax.failure == FAILS_WHEN_READ) != when_read ||
+            !is_unsupported(step->shell, &row->syntax) || is_excused(step, mark))
             continue;
-        bool may_mend = row->mend && mark->source.length <= MAX_REWRITE_BYTES;
-        report_lack(
-            step, &row->lack,
-            &(struct edit){mark->source, may_mend ? row->mend(&step->probe->arena, mark) : NULL});
+        const char *name = variable_of(arena, mark->source);
+        /* With no such array in the line, the text is meant for another language. */
+        bool is_foreign = mark->construct == SHELL_SUBSCRIPT && !step_may_have_set(step, name) &&
+                          !span_starts(span_of(name), "BASH");
+        struct syntax_row syntax = is_foreign ? word_rows[UNESCAPED_DOLLAR] : row->syntax;
+        syntax.fix = with_variable(arena, syntax.fix, name);
+        bool may_rewrite = row->rewrite && mark->source.length <= MAX_REWRITE_BYTES;
+        report_syntax(step, &syntax,
+                      &(struct edit){mark->source, may_rewrite ? row->rewrite(arena, mark) : NULL});
     }
 }
 
 bool may_source(const struct step *step, const struct shell_word *file) {
     const char *name = shell_literal(file), *path = NULL;
-    /* Only a short line gets a rewrite, so no other is worth reading files for. */
-    if (step->check->line.length > MAX_REWRITE_BYTES)
-        return false;
-    enum file_place place = name ? step_find_file(step, name, &path) : FILE_UNKNOWN;
-    if (place != FILE_INSIDE)
-        return place != FILE_ABSENT && !strstr(file->text, "bash");
+    enum file_place place = name ? step_find_file(step, name, &path) : FILE_ABSENT;
     struct span text;
-    if (file_start(step->probe->real, path, SHELL_MAX_BYTES + 1, &text) != 0)
+    /* A venv's script suits every shell, also if the line has yet to make it. */
+    if (place == FILE_UNKNOWN)
+        return span_ends(span_of(name), "/bin/activate");
+    if (place != FILE_INSIDE ||
+        file_start(step->probe->real, path, MAX_SOURCED_BYTES, &text) != 0 ||
+        text.length == MAX_SOURCED_BYTES)
         return false;
     struct shell_script script = shell_parse(&step->probe->arena, text, SHELL_MAX_DEPTH / 2);
     /* A script that asks which shell reads it, as a venv's does, keeps to what each one has. */
@@ -184,15 +212,15 @@ bool may_source(const struct step *step, const struct shell_word *file) {
     for (const struct shell_mark *mark = script.marks; mark; mark = mark->next_in_script)
         for (const struct construct *row = constructs; row < constructs + COUNT_OF(constructs);
              row++)
-            if (row->construct == mark->construct && is_lacking(step->shell, &row->lack) &&
-                (!adapts || row->lack.failure == FAILS_WHEN_READ))
+            if (row->construct == mark->construct && is_unsupported(step->shell, &row->syntax) &&
+                (!adapts || row->syntax.failure == FAILS_WHEN_READ))
                 return false;
     return script.status == SHELL_PARSED &&
            (adapts || (!span_find(text, "declare ") && !span_find(text, "echo -e")));
 }
 
 static void judge_variable(const struct step *step, const struct shell_mark *mark) {
-    for (const struct lack *row = variables; row < variables + COUNT_OF(variables); row++) {
+    for (const struct syntax_row *row = variables; row < variables + COUNT_OF(variables); row++) {
         const char *name = row->word + 1;
         if (!(row->families & step->shell->family) || !span_is(mark->source, name) ||
             step_may_have_set(step, name) || variable_get(step->probe, name))
@@ -200,18 +228,30 @@ static void judge_variable(const struct step *step, const struct shell_mark *mar
         const struct shell_word *first = mark->command->words;
         bool asks_if_set = first && first->next && text_among(first->text, "[ test") &&
                            text_among(first->next->text, "-n -z");
-        if (!asks_if_set)
-            report_lack(step, row, NULL);
+        const char *after =
+            mark->source.start[-1] == '{' ? mark->source.start + mark->source.length : "}";
+        struct syntax_row syntax = *row;
+        if (*after == '[' && step->shell->family & IN_PLAIN)
+            syntax = (struct syntax_row){0, FAILS_WHEN_RUN, row->word, NULL, row->fix};
+        if (!asks_if_set && !strchr(":=", *after)) /* ${x:=1} sets it. */
+            report_syntax(step, &syntax, NULL);
     }
 }
 
-static void judge_braces(const struct step *step) {
+static void judge_words(const struct step *step) {
     for (struct argument argument = {0}; next_argument(step->command, &argument);) {
-        struct span source = argument.word->source;
-        const struct lack *lack = span_find(source, ",") ? &brace_list : &brace_range;
-        if (lack->families & step->shell->family && means_braces(&argument))
-            report_lack(step, lack,
-                        &(struct edit){source, mend_braces(&step->probe->arena, source)});
+        const struct shell_word *word = argument.word;
+        /* Builds of dash differ on whether ^ negates a set. */
+        if (word->traits & SHELL_GLOB && strstr(word->text, "[^"))
+            step_forbid_rewrite(step);
+        struct syntax_row syntax =
+            word_rows[span_find(word->source, ",") ? BRACE_LIST : BRACE_RANGE];
+        if (!(syntax.families & step->shell->family) || !means_braces(&argument))
+            continue;
+        const char *words = rewrite_braces(step, word);
+        if (words && strlen(words) <= 80 && !strchr(words, '{'))
+            syntax.fix = arena_format(&step->probe->arena, "use %s", words);
+        report_syntax(step, &syntax, &(struct edit){word->source, words});
     }
 }
 
@@ -226,7 +266,7 @@ void judge_command_syntax(const struct step *step) {
             judge_variable(step, mark);
         else
             judge_mark(step, mark, false);
-    judge_braces(step);
+    judge_words(step);
     if (step->shell->family == IN_ZSH && !(step->changed & CHANGED_OPTIONS))
         judge_zsh_words(step);
 }

@@ -1,7 +1,7 @@
-/* What the judges of syntax share. */
+/* What the rules of syntax share. */
 #pragma once
 
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/check/rules/rules.h"
 
 enum {
     IN_PLAIN = IN_DASH | IN_ASH,
@@ -16,7 +16,7 @@ enum failure {
 };
 
 /* One thing that some shells lack or do differently. */
-struct lack {
+struct syntax_row {
     unsigned families;
     enum failure failure;
     const char *word;
@@ -25,10 +25,11 @@ struct lack {
 };
 
 /* syntax.c */
-bool is_lacking(const struct known_shell *shell, const struct lack *lack);
-void report_lack(const struct step *step, const struct lack *lack, const struct edit *edit);
+bool is_unsupported(const struct known_shell *shell, const struct syntax_row *row);
+void report_syntax(const struct step *step, const struct syntax_row *row, const struct edit *edit);
 
-/* Whether `.` may read the file: it is not known to be absent, or to need what this shell lacks. */
+/* Whether `.` can read the file: it is in the workspace, and needs nothing that this shell lacks.
+ */
 bool may_source(const struct step *step, const struct shell_word *file);
 
 /* syntax_builtins.c. Whether the step names a built-in of bash that this shell does not have. */
@@ -37,7 +38,9 @@ bool lacks_builtin(const struct step *step);
 /* syntax_zsh.c */
 void judge_zsh_words(const struct step *step);
 
-/* mend.c. Each gives the portable spelling of a span of the line, or NULL if it is not sure. */
-typedef const char *mender(struct arena *arena, const struct shell_mark *mark);
-mender mend_double_brackets, mend_function, mend_both_outputs, mend_pipe_both, mend_file_contents;
-const char *mend_braces(struct arena *arena, struct span word);
+/* syntax_rewrites.c. Each gives the portable spelling of a span of the line, or NULL if it is not
+ * sure. */
+typedef const char *rewriter(struct arena *arena, const struct shell_mark *mark);
+rewriter rewrite_double_brackets, rewrite_function, rewrite_both_outputs, rewrite_pipe_both,
+    rewrite_file_contents;
+const char *rewrite_braces(const struct step *step, const struct shell_word *word);

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
+#include "env_probe/read/variables.h"
+
 /* test_check_syntax.py runs every row on the real shells. For bash 3.2, see bash's NEWS file. */
 /* clang-format off */
 static const struct {
@@ -23,7 +27,7 @@ static const struct {
 };
 
 /* Each `word` is a built-in and one option of it. */
-static const struct lack options[] = {
+static const struct syntax_row options[] = {
     {IN_PLAIN | IN_ZSH, FAILS_WHEN_RUN, "read -a", NULL, "use read -r first rest"},
     {IN_DASH | IN_ZSH, FAILS_WHEN_RUN, "read -n", NULL, "use head -c"},
     {IN_DASH, FAILS_WHEN_RUN, "read -d", NULL, "use xargs -0, or find -exec"},
@@ -41,29 +45,34 @@ static const struct lack options[] = {
     {IN_OLD_BASH, FAILS_WHEN_RUN, "local -A", NULL, "use case, or awk"},
 };
 
-static const struct lack
-    echo_e = {IN_DASH | IN_BASH_3_AS_SH, FAILS_SILENTLY, "echo -e", "prints the -e", "use printf"},
-    echo_n = {IN_BASH_3_AS_SH, FAILS_SILENTLY, "echo -n", "prints the -n", "use printf"},
-    double_equals = {IN_DASH, FAILS_WHEN_RUN, "==", "has no == in [ ]", "use ="},
-    test_v = {IN_PLAIN | IN_OLD_BASH, FAILS_WHEN_RUN, "[ -v ]", NULL, "use [ -n \"${x+set}\" ]"},
-    pipefail = {IF_UNSUPPORTED, FAILS_WHEN_RUN, "pipefail", NULL,
+enum {
+    ECHO_E, ECHO_N, DOUBLE_EQUALS, TEST_V, PIPEFAIL, GLOBSTAR, TRAP_ERR, SIGNAL_PREFIX,
+    PRINTF_Q, PRINTF_HEX, BARE_READ, BARE_DOT,
+};
+static const struct syntax_row usages[] = {
+    [ECHO_E] = {IN_DASH | IN_BASH_3_AS_SH, FAILS_SILENTLY, "echo -e", "prints the -e", "use printf"},
+    [ECHO_N] = {IN_BASH_3_AS_SH, FAILS_SILENTLY, "echo -n", "prints the -n", "use printf"},
+    [DOUBLE_EQUALS] = {IN_DASH, FAILS_WHEN_RUN, "==", "has no == in [ ]", "use ="},
+    [TEST_V] = {IN_PLAIN | IN_OLD_BASH, FAILS_WHEN_RUN, "[ -v ]", NULL, "use [ -n \"${x+set}\" ]"},
+    [PIPEFAIL] = {IF_UNSUPPORTED, FAILS_WHEN_RUN, "pipefail", NULL,
         "leave out -o pipefail; to see a failure, write to a file in place of the pipe"},
-    globstar = {IN_OLD_BASH, FAILS_WHEN_RUN, "globstar", NULL, "use find"},
-    trap_err = {IN_DASH, FAILS_WHEN_RUN, "trap ERR", NULL, "use set -e, and test $? in an EXIT trap"},
-    signal_prefix = {IN_DASH, FAILS_WHEN_RUN, "SIGTERM", "knows signals only without SIG",
+    [GLOBSTAR] = {IN_OLD_BASH, FAILS_WHEN_RUN, "globstar", NULL, "use find"},
+    [TRAP_ERR] = {IN_DASH, FAILS_WHEN_RUN, "trap ERR", NULL, "use set -e, and test $? in an EXIT trap"},
+    [SIGNAL_PREFIX] = {IN_DASH, FAILS_WHEN_RUN, "SIGTERM", "knows signals only without SIG",
         "use TERM, INT and so on"},
-    printf_q = {IN_PLAIN, FAILS_WHEN_RUN, "printf %q", NULL, "use %s between single quotes"},
-    printf_hex = {IN_DASH, FAILS_SILENTLY, "printf \\x", "prints \\x41 as it is",
+    [PRINTF_Q] = {IN_PLAIN, FAILS_WHEN_RUN, "printf %q", NULL, "use %s between single quotes"},
+    [PRINTF_HEX] = {IN_DASH, FAILS_SILENTLY, "printf \\x", "prints \\x41 as it is",
         "use octal, as in \\101"},
-    bare_read = {IN_DASH, FAILS_WHEN_RUN, "read", "needs a variable to read into", "use read -r line"},
-    bare_dot = {IN_PLAIN | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, ". file", "looks for the file only on PATH",
-        "use . ./file"};
+    [BARE_READ] = {IN_DASH, FAILS_WHEN_RUN, "read", "needs a variable to read into", "use read -r line"},
+    [BARE_DOT] = {IN_PLAIN | IN_ZSH | IN_KORN, FAILS_WHEN_RUN, ". file", "looks for the file only on PATH",
+        "use . ./file"},
+};
 /* clang-format on */
 
-static void report_if_lacking(const struct step *step, const struct lack *lack,
-                              const struct edit *edit) {
-    if (is_lacking(step->shell, lack))
-        report_lack(step, lack, edit);
+static void report_if_unsupported(const struct step *step, const struct syntax_row *row,
+                                  const struct edit *edit) {
+    if (is_unsupported(step->shell, row))
+        report_syntax(step, row, edit);
 }
 
 static const char *fix_for_absent(const struct step *step) {
@@ -82,28 +91,28 @@ bool lacks_builtin(const struct step *step) {
 }
 
 static void judge_absent(const struct step *step, const char *fix) {
-    /* `source x || . x` is a try. */
+    /* `source x || . x` expects the failure. */
     if (step->command->link == SHELL_OR &&
         text_among(shell_literal(step->command->next->words), ". true :"))
         return;
     const struct shell_word *file = step->words->next;
-    /* dash's `.` passes no arguments on. A bare name is mended in the next round. */
-    bool is_dot =
-        text_among(step->typed, "source") && file && !file->next && may_source(step, file);
-    report_lack(step, &(struct lack){0, FAILS_WHEN_RUN, step->typed, NULL, fix},
-                &(struct edit){step->words->source, is_dot ? "." : NULL});
+    /* dash's `.` passes no arguments on, and keeps an assignment that stands before it. */
+    bool is_dot = text_among(step->typed, "source") && file && !file->next &&
+                  !step->command->assignments && may_source(step, file);
+    report_syntax(step, &(struct syntax_row){0, FAILS_WHEN_RUN, step->typed, NULL, fix},
+                  &(struct edit){step->words->source, is_dot ? "." : NULL});
 }
 
 static void judge_builtin_options(const struct step *step) {
     size_t length = strlen(step->typed);
-    for (const struct lack *row = options; row < options + COUNT_OF(options); row++) {
+    for (const struct syntax_row *row = options; row < options + COUNT_OF(options); row++) {
         if (strncmp(row->word, step->typed, length) != 0 || row->word[length] != ' ')
             continue;
         for (const struct shell_word *word = step->words->next;
              word && word->text[0] == '-' && span_is_word(span_of(word->text + 1), "");
              word = word->next)
             if (strchr(word->text, row->word[length + 2]))
-                report_if_lacking(step, row, NULL);
+                report_if_unsupported(step, row, NULL);
     }
 }
 
@@ -119,39 +128,44 @@ static void judge_echo(const struct step *step, const struct shell_word *option)
     const char *letters = option->text;
     if ((text_among(letters, "-n") && option->next && text_among(option->next->text, "-e")) ||
         (span_is(option->source, "-e") && !option->next)) {
-        report_if_lacking(step, &echo_e, NULL);
+        report_if_unsupported(step, &usages[ECHO_E], NULL);
     } else if (text_among(letters, "-e -ne -en -n") && option->next) {
         const struct shell_word *text = option->next;
         const char *start = step->words->source.start;
         struct span both = {start, (size_t)(option->source.start - start) + option->source.length};
-        bool is_sure =
-            !text->next && !(text->traits & (SHELL_SPLITS | SHELL_GLOB | SHELL_BRACES)) &&
-            text->text[0] != '-' && span_is_word(both, " -") && has_only_posix_escapes(text->text);
-        const char *mended = text_among(letters, "-e")   ? "printf '%b\\n'"
-                             : text_among(letters, "-n") ? "printf %s"
-                                                         : "printf %b";
-        report_if_lacking(step, text_among(letters, "-n") ? &echo_n : &echo_e,
-                          &(struct edit){both, is_sure ? mended : NULL});
+        bool is_sure = !text->next && shell_literal(text) && text->text[0] != '-' &&
+                       span_is_word(both, " -") && has_only_posix_escapes(text->text);
+        const char *rewritten = text_among(letters, "-e")   ? "printf '%b\\n'"
+                                : text_among(letters, "-n") ? "printf %s"
+                                                            : "printf %b";
+        report_if_unsupported(step, text_among(letters, "-n") ? &usages[ECHO_N] : &usages[ECHO_E],
+                              &(struct edit){both, is_sure ? rewritten : NULL});
     }
+    /* dash's echo reads escapes that bash's prints as they are. */
+    for (const struct shell_word *word = option; word && !text_among(letters, "-e -ne -en");
+         word = word->next)
+        if (step->shell->family & usages[ECHO_E].families && strchr(word->text, '\\'))
+            step_forbid_rewrite(step);
 }
 
 static void judge_test(const struct step *step, const struct shell_word *first) {
     if (text_among(first->text, "-v") && first->next && !text_among(first->next->text, "] = != =="))
-        report_if_lacking(step, &test_v, NULL);
+        report_if_unsupported(step, &usages[TEST_V], NULL);
     for (const struct shell_word *left = first; left->next && left->next->next; left = left->next)
         if (text_among(left->next->text, "==") && !text_among(left->text, "= != -n -z") &&
             !text_among(left->next->next->text, "] = !="))
-            report_if_lacking(step, &double_equals, &(struct edit){left->next->source, "="});
+            report_if_unsupported(step, &usages[DOUBLE_EQUALS],
+                                  &(struct edit){left->next->source, "="});
 }
 
 static void judge_printf(const struct step *step, const struct shell_word *format) {
     for (const char *at = format->text; *at && at[1]; at++) {
         if (at[0] == '%' && at[1] == 'q')
-            report_if_lacking(step, &printf_q, NULL);
+            report_if_unsupported(step, &usages[PRINTF_Q], NULL);
         /* A dash with $'...' has \x as well. */
         if (at[0] == '\\' && at[1] == 'x' && at[2] && strchr("0123456789abcdefABCDEF", at[2]) &&
             texts_has(&step->shell->unsupported, "$'...'"))
-            report_if_lacking(step, &printf_hex, NULL);
+            report_if_unsupported(step, &usages[PRINTF_HEX], NULL);
         at += at[0] == at[1] && strchr("%\\", at[0]);
     }
 }
@@ -161,23 +175,40 @@ static void judge_signals(const struct step *step, const struct shell_word *firs
     for (const struct shell_word *word = is_trap ? first->next : first; word; word = word->next) {
         size_t dash = !is_trap && word->text[0] == '-';
         if (is_trap && text_among(word->text, "ERR"))
-            report_if_lacking(step, &trap_err, NULL);
+            report_if_unsupported(step, &usages[TRAP_ERR], NULL);
         else if (span_starts(span_from(word->source, dash), "SIG"))
-            report_if_lacking(step, &signal_prefix,
-                              &(struct edit){{word->source.start + dash, 3}, ""});
+            report_if_unsupported(step, &usages[SIGNAL_PREFIX],
+                                  &(struct edit){{word->source.start + dash, 3}, ""});
     }
+}
+
+/* `.` takes a file from PATH whether or not it is executable. */
+static bool may_be_on_search_path(const struct step *step, const char *name) {
+    struct probe *probe = step->probe;
+    const char *path = variable_get(probe, "PATH");
+    if (!path || step->changed & CHANGED_PATH || !step_spend_lookup(step))
+        return true;
+    struct span folder;
+    struct sys_file file;
+    for (struct span rest = span_of(path); span_next(&rest, ':', &folder);)
+        if (!span_starts(folder, "/") ||
+            !file_is_absent(file_stat(
+                probe->system, path_in(probe, span_copy(&probe->arena, folder), name), &file)))
+            return true;
+    return false;
 }
 
 static void judge_dot(const struct step *step, const struct shell_word *file) {
     const char *name = shell_literal(file), *path = NULL;
-    if (name && is_lacking(step->shell, &bare_dot) && !strchr(name, '/') &&
-        !(step->changed & CHANGED_PATH) && !may_be_on_search_path(step, name))
-        report_lack(step, &bare_dot,
-                    &(struct edit){{file->source.start, 0},
-                                   step_find_file(step, name, &path) != FILE_ABSENT ? "./" : NULL});
+    if (name && is_unsupported(step->shell, &usages[BARE_DOT]) && !strchr(name, '/') &&
+        !may_be_on_search_path(step, name))
+        report_syntax(
+            step, &usages[BARE_DOT],
+            &(struct edit){{file->source.start, 0},
+                           step_find_file(step, name, &path) != FILE_ABSENT ? "./" : NULL});
 }
 
-void judge_syntax(const struct step *step) {
+void judge_builtins(const struct step *step) {
     const char *fix = fix_for_absent(step);
     if (fix)
         judge_absent(step, fix);
@@ -187,7 +218,7 @@ void judge_syntax(const struct step *step) {
     const struct shell_word *first = step->words->next;
     if (text_among(step->typed, "read") &&
         (!first || (text_among(first->text, "-r") && !first->next)))
-        report_if_lacking(step, &bare_read, NULL);
+        report_if_unsupported(step, &usages[BARE_READ], NULL);
     if (!first)
         return;
     if (text_among(step->typed, "echo"))
@@ -203,7 +234,7 @@ void judge_syntax(const struct step *step) {
     for (const struct shell_word *word = first; word->next; word = word->next)
         if (text_among(step->typed, "set") && text_among(word->next->text, "pipefail") &&
             strchr("-+", word->text[0]) && strchr(word->text, 'o'))
-            report_if_lacking(step, &pipefail, NULL);
+            report_if_unsupported(step, &usages[PIPEFAIL], NULL);
         else if (text_among(step->typed, "shopt") && text_among(word->next->text, "globstar"))
-            report_if_lacking(step, &globstar, NULL);
+            report_if_unsupported(step, &usages[GLOBSTAR], NULL);
 }

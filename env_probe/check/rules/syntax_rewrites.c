@@ -31,7 +31,7 @@ static bool is_decimal(const char *operand) {
            (*operand != '0' && !operand[strspn(operand, "0123456789")]);
 }
 
-const char *mend_double_brackets(struct arena *arena, const struct shell_mark *mark) {
+const char *rewrite_double_brackets(struct arena *arena, const struct shell_mark *mark) {
     const char *parts[4] = {0}, *previous_end = mark->source.start + strlen("[[");
     size_t count = 0;
     const struct shell_word *last = NULL;
@@ -49,7 +49,7 @@ const char *mend_double_brackets(struct arena *arena, const struct shell_mark *m
     const char *negation = first ? "! " : "", **part = parts + first;
     if (count - first == 2 && text_among(part[0], "-d -e -f -L -n -r -s -w -x -z"))
         return arena_format(arena, "[ %s%s %s ]", negation, part[0], part[1]);
-    if (count - first != 3)
+    if (count - first != 3 || *part[0] == '-')
         return NULL;
     /* An unquoted variable on the right of = is a pattern. */
     bool compares_text = text_among(part[1], "= == !=") && !(last->traits & SHELL_SPLITS);
@@ -61,76 +61,66 @@ const char *mend_double_brackets(struct arena *arena, const struct shell_mark *m
                : NULL;
 }
 
-const char *mend_function(struct arena *arena, const struct shell_mark *mark) {
+const char *rewrite_function(struct arena *arena, const struct shell_mark *mark) {
     /* The body follows the mark, so there is a character after it. */
     bool has_parentheses = *end_of(mark->source) == '(';
     return arena_format(arena, "%s%s", mark->command->words->text, has_parentheses ? "" : "() ");
 }
 
-const char *mend_both_outputs(struct arena *arena, const struct shell_mark *mark) {
+const char *rewrite_both_outputs(struct arena *arena, const struct shell_mark *mark) {
     struct span rest = span_from(mark->source, 2); /* After &> or >&. */
-    return arena_format(arena, ">%.*s 2>&1", SPAN_ARGUMENTS(rest));
+    /* In `seq 3&>o`, the 3 must not become the number of a descriptor. */
+    bool follows_word =
+        mark->source.start > mark->command->source.start && mark->source.start[-1] != ' ';
+    return arena_format(arena, "%s>%.*s 2>&1", follows_word ? " " : "", SPAN_ARGUMENTS(rest));
 }
 
-const char *mend_pipe_both(struct arena *arena, const struct shell_mark *mark) {
+const char *rewrite_pipe_both(struct arena *arena, const struct shell_mark *mark) {
     return arena_format(arena, "%s2>&1 |", mark->source.start[-1] == ' ' ? "" : " ");
 }
 
-const char *mend_file_contents(struct arena *arena, const struct shell_mark *mark) {
+const char *rewrite_file_contents(struct arena *arena, const struct shell_mark *mark) {
     struct span rest = span_trim(span_from(mark->source, strlen("$(")));
     return span_starts(rest, "<")
                ? arena_format(arena, "$(cat %.*s", SPAN_ARGUMENTS(span_trim(span_from(rest, 1))))
                : NULL;
 }
 
-/* Turns 1..3 into 1,2,3 and a..c into a,b,c. NULL for any other form, or a long one. */
-static const char *range_as_list(struct arena *arena, const char *range, const char **as_seq) {
-    enum { MAX_ITEMS = 26 };
-    uint64_t from = (unsigned char)range[0], to = 0;
-    bool is_letters = text_is_letter(range[0]);
-    if (is_letters) {
-        to = (unsigned char)range[3];
-    } else {
-        const char *dots = text_number(range, &from);
-        const char *end =
-            dots && span_starts(span_of(dots), "..") ? text_number(dots + 2, &to) : NULL;
-        if (!end || *end || (range[0] == '0' && dots > range + 1) || (dots[2] == '0' && dots[3]))
-            return NULL;
-        if (from <= to)
-            *as_seq = arena_format(arena, "$(seq %" PRIu64 " %" PRIu64 ")", from, to);
-    }
-    if ((from < to ? to - from : from - to) >= MAX_ITEMS ||
-        (is_letters && (from < 'a') != (to < 'a')))
-        return NULL;
-    const char *list = "";
-    for (uint64_t at = from;; at = from < to ? at + 1 : at - 1) {
-        list = is_letters ? arena_format(arena, "%s,%c", list, (char)at)
-                          : arena_format(arena, "%s,%" PRIu64, list, at);
-        if (at == to)
-            return *list ? list + 1 : NULL;
-    }
+/* Reads a rising range of numbers with no leading zero, such as 1..15. */
+static bool read_range(const char *range, uint64_t *from, uint64_t *to) {
+    const char *dots = text_number(range, from);
+    const char *end = dots && span_starts(span_of(dots), "..") ? text_number(dots + 2, to) : NULL;
+    return end && !*end && *from <= *to && (range[0] != '0' || dots == range + 1) &&
+           (dots[2] != '0' || !dots[3]);
 }
 
-/* Expands the first pair of braces. A later round takes the next. */
-const char *mend_braces(struct arena *arena, struct span word) {
-    const char *open = span_find(word, "{"), *close = span_find(word, "}"), *as_seq = NULL;
-    if (word.length > MAX_REWRITE_BYTES || close < open)
+/* Expands the first pair of braces of a word without quotes. A later round takes the next. */
+const char *rewrite_braces(const struct step *step, const struct shell_word *word) {
+    enum { MAX_NUMBERS = 20 };
+    struct arena *arena = &step->probe->arena;
+    struct span source = word->source, command = step->command->source;
+    const char *open = span_find(source, "{"), *close = span_find(source, "}");
+    /* Before > or <, a number would be read as a descriptor. */
+    bool is_followed = end_of(source) < end_of(command) && strchr("<>&", *end_of(source));
+    if (source.length > MAX_REWRITE_BYTES || !span_is_word(source, "{},._/*+:@%=-") ||
+        close < open || is_followed || word == step->command->words)
         return NULL;
-    struct span before = between(word.start, open), after = between(close + 1, end_of(word));
-    const char *items = span_copy(arena, between(open + 1, close));
-    if (strpbrk(span_copy(arena, between(word.start, close)), "'\"\\$`") || strchr(items, '{'))
-        return NULL;
-    if (!strchr(items, ','))
-        items = strlen(items) >= strlen("a..b") && strstr(items, "..")
-                    ? range_as_list(arena, items, &as_seq)
-                    : NULL;
-    if (!items)
-        return before.length || after.length ? NULL : as_seq;
-    struct texts words = {0};
+    struct span before = between(source.start, open), after = between(close + 1, end_of(source));
+    const char *inside = span_copy(arena, between(open + 1, close));
+    struct texts items = {0};
     struct span item;
-    for (struct span rest = span_of(items); span_next(&rest, ',', &item);)
-        texts_add(arena, &words,
-                  arena_format(arena, "%.*s%.*s%.*s", SPAN_ARGUMENTS(before), SPAN_ARGUMENTS(item),
-                               SPAN_ARGUMENTS(after)));
-    return texts_join(arena, &words, " ");
+    uint64_t from = 0, to = 0;
+    if (read_range(inside, &from, &to)) {
+        if (!before.length && !after.length && !step_may_have_set(step, "IFS"))
+            return arena_format(arena, "$(seq %" PRIu64 " %" PRIu64 ")", from, to);
+        for (uint64_t i = 0; to - from < MAX_NUMBERS && i <= to - from; i++)
+            texts_add(arena, &items, arena_format(arena, "%" PRIu64, from + i));
+    } else if (strchr(inside, ',') && !strchr(inside, '{')) {
+        for (struct span rest = span_of(inside); span_next(&rest, ',', &item);)
+            texts_add(arena, &items, span_copy(arena, item));
+    }
+    for (size_t i = 0; i < items.count; i++)
+        items.items[i] = arena_format(arena, "%.*s%s%.*s", SPAN_ARGUMENTS(before), items.items[i],
+                                      SPAN_ARGUMENTS(after));
+    return items.count ? texts_join(arena, &items, " ") : NULL;
 }

@@ -3,19 +3,26 @@
 
 #include <string.h>
 
+#include "env_probe/check/rules/arguments.h"
+
 /* test_check_syntax.py runs every row on the real shell. */
 /* clang-format off */
-static const struct lack
-    equals = {IN_ZSH, FAILS_WHEN_RUN, "==", "takes a word that starts with = for a program's name",
+enum {
+    EQUALS, NO_MATCH, STATUS, PATH, ELEMENT_ZERO, NO_SPLITTING, MODIFIER,
+};
+static const struct syntax_row zsh_rows[] = {
+    [EQUALS] = {IN_ZSH, FAILS_WHEN_RUN, "==", "takes a word that starts with = for a program's name",
         "quote it; in [ ], use ="},
-    no_match = {IN_ZSH, FAILS_WHEN_RUN, "* ? [ ]", "stops at a glob that matches no file",
+    [NO_MATCH] = {IN_ZSH, FAILS_WHEN_RUN, "* ? [ ]", "stops at a glob that matches no file",
         "quote the word, or use find"},
-    status = {IN_ZSH, FAILS_WHEN_RUN, "status=", "keeps status read-only", "use another name"},
-    path = {IN_ZSH, FAILS_WHEN_RUN, "for path", "ties path to PATH, so programs are no longer found",
+    [STATUS] = {IN_ZSH, FAILS_WHEN_RUN, "status=", "keeps status read-only", "use another name"},
+    [PATH] = {IN_ZSH, FAILS_WHEN_RUN, "for path", "ties path to PATH, so programs are no longer found",
         "use another name"},
-    element_zero = {IN_ZSH, FAILS_SILENTLY, "${a[0]}", "counts elements from 1", "use ${a[1]}"},
-    no_splitting = {IN_ZSH, FAILS_SILENTLY, "$words", "does not split a variable at its spaces",
-        "use ${=words}, or an array"};
+    [ELEMENT_ZERO] = {IN_ZSH, FAILS_SILENTLY, "${a[0]}", "counts elements from 1", "use ${a[1]}"},
+    [NO_SPLITTING] = {IN_ZSH, FAILS_SILENTLY, "$words", "does not split a variable at its spaces",
+        NULL},
+    [MODIFIER] = {IN_ZSH, FAILS_SILENTLY, "$name:x", "reads a letter after $name: as a modifier", NULL},
+};
 /* clang-format on */
 
 static const char *in_quotes(const struct step *step, const struct shell_word *word) {
@@ -26,40 +33,47 @@ static const char *in_quotes(const struct step *step, const struct shell_word *w
 static void judge_glob(const struct step *step, const struct argument *argument) {
     const struct shell_word *word = argument->word;
     /* Parentheses may hold a qualifier such as (N), which allows no match. */
-    if (step->guarded || step->check->time != CHECK_BEFORE_RUN || strchr(word->text, '(') ||
-        match_glob(step, word) != GLOB_MATCHES_NOTHING)
+    if (step->guarded || strchr(word->text, '(') || match_glob(step, word) != GLOB_MATCHES_NOTHING)
         return;
     bool is_no_file = argument->is_pattern || word->text[0] == '-' || strstr(word->text, "://") ||
                       !strpbrk(word->text, "*?");
-    report_lack(step, &no_match,
-                &(struct edit){word->source, is_no_file ? in_quotes(step, word) : NULL});
+    report_syntax(step, &zsh_rows[NO_MATCH],
+                  &(struct edit){word->source, is_no_file ? in_quotes(step, word) : NULL});
 }
 
-/* Whether the word is an unquoted $name, which the line sets just once, to plain words. */
-static bool holds_several_words(const struct step *step, const struct shell_word *word) {
+/* Reports a row whose fix is to write ${name}, with a flag before the name, for $name. */
+static void report_variable(const struct step *step, struct syntax_row row, struct span name,
+                            const char *flag) {
+    struct arena *arena = &step->probe->arena;
+    const char *braced = arena_format(arena, "${%s%.*s}", flag, (int)name.length, name.start);
+    row.fix = arena_format(arena, "use %.60s", braced);
+    report_syntax(step, &row, &(struct edit){{name.start - 1, name.length + 1}, braced});
+}
+
+static void judge_splitting(const struct step *step, const struct shell_word *word) {
     struct span name = span_from(word->source, 1);
-    if (word->source.start[0] != '$' || !span_is_word(name, "_") || !step_may_look(step))
-        return false;
-    const char *assignment =
-        arena_format(&step->probe->arena, "%.*s=", (int)name.length, name.start);
-    struct span line = step->check->line;
-    const char *at = *assignment ? span_find(line, assignment) : NULL;
-    if (!at || at > word->source.start || (at > line.start && !strchr(" ;\n", at[-1])))
-        return false;
-    struct span rest = span_from(line, (size_t)(at - line.start) + name.length + 1), value;
-    if (span_find(rest, assignment) || !(span_starts(rest, "'") || span_starts(rest, "\"")))
-        return false;
-    char quote = rest.start[0];
-    rest = span_from(rest, 1);
-    return span_next(&rest, quote, &value) && span_is_word(value, " ._-/") &&
-           span_find(span_trim(value), " ");
+    const char *value = word->source.start[0] == '$' ? step_value_of(step, name) : NULL;
+    if (value && span_find(span_trim(span_of(value)), " "))
+        report_variable(step, zsh_rows[NO_SPLITTING], name, "=");
+}
+
+/* $file:t is meant as a modifier. In $image:latest the letter starts a word, so it is not. */
+static void judge_modifier(const struct step *step, struct span name) {
+    const char *after = name.start + name.length;
+    struct span command = step->command->source;
+    uintptr_t offset = (uintptr_t)after - (uintptr_t)command.start;
+    if (offset < command.length && command.length - offset >= 3 && name.start[-1] == '$' &&
+        after[0] == ':' && after[1] && strchr("aAcehlPqQrstu", after[1]) &&
+        text_is_letter(after[2]))
+        report_variable(step, zsh_rows[MODIFIER], name, "");
 }
 
 static bool starts_program(const struct step *step, const struct shell_command *command) {
     const char *name =
         command && command->kind == SHELL_SIMPLE ? shell_literal(command->words) : NULL;
-    return name && !known_shell_has_builtin(step->shell, name) && !step->check->function_count &&
-           !strchr(name, '/') && !span_find(step->command->source, "bin");
+    return name && !known_shell_has_builtin(step->shell, name) &&
+           step_look_up(step, name).state == PROGRAM_FOUND && !strchr(name, '/') &&
+           !span_find(step->command->source, "bin");
 }
 
 void judge_zsh_words(const struct step *step) {
@@ -67,15 +81,17 @@ void judge_zsh_words(const struct step *step) {
     const char *name = command->words ? command->words->text : NULL;
     for (const struct shell_word *word = command->assignments; word; word = word->next)
         if (span_starts(word->source, "status="))
-            report_lack(step, &status, NULL);
+            report_syntax(step, &zsh_rows[STATUS], NULL);
     for (const struct shell_mark *mark = command->marks; mark; mark = mark->next)
         if (mark->construct == SHELL_SUBSCRIPT && span_find(mark->source, "[0]}") &&
             !span_find(mark->source, "BASH") && !span_find(mark->source, "PIPESTATUS") &&
-            step_may_look(step) && !span_find(step->check->line, " -A"))
-            report_lack(step, &element_zero, NULL);
+            !step_may_have_set(step, "-A")) /* As in `typeset -A`, whose keys are any text. */
+            report_syntax(step, &zsh_rows[ELEMENT_ZERO], NULL);
+        else if (mark->construct == SHELL_VARIABLE)
+            judge_modifier(step, mark->source);
     if (command->kind == SHELL_FOR && text_among(name, "path") &&
         starts_program(step, command->bodies->first))
-        report_lack(step, &path, NULL);
+        report_syntax(step, &zsh_rows[PATH], NULL);
     if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || text_among(name, "noglob"))
         return;
     bool declares = text_among(name, "export local declare typeset readonly");
@@ -83,12 +99,11 @@ void judge_zsh_words(const struct step *step) {
         const struct shell_word *word = argument.word;
         bool is_operator = span_is(word->source, "==") && text_among(name, "[ test");
         if (span_starts(word->source, "=="))
-            report_lack(step, &equals,
-                        &(struct edit){word->source, is_operator ? "=" : in_quotes(step, word)});
+            report_syntax(step, &zsh_rows[EQUALS],
+                          &(struct edit){word->source, is_operator ? "=" : in_quotes(step, word)});
         else if (word->traits & SHELL_GLOB && !declares)
             judge_glob(step, &argument);
-        else if ((command->kind == SHELL_FOR || word == command->words) &&
-                 holds_several_words(step, word))
-            report_lack(step, &no_splitting, NULL);
+        else if (command->kind == SHELL_FOR || word == command->words)
+            judge_splitting(step, word);
     }
 }

@@ -28,13 +28,38 @@ bool python_path_spend(struct python_path *path) {
     return true;
 }
 
+struct listed_folder {
+    struct listed_folder *next;
+    const char *root, *path;
+    struct texts names;
+    int error;
+};
+
+/* A line may start Python many times, and a folder may hold thousands of files. */
+static int list_once(struct tree tree, const char *folder, struct texts *names) {
+    struct listed_folder *listed = tree.probe->listed_folders;
+    while (listed && (listed->root != tree.root || strcmp(listed->path, folder) != 0))
+        listed = listed->next;
+    if (!listed) {
+        listed = arena_allocate(&tree.probe->arena, sizeof *listed);
+        if (!listed)
+            return ENOMEM;
+        *listed = (struct listed_folder){tree.probe->listed_folders, tree.root, folder, {0}, 0};
+        listed->error = file_list(tree, folder, BUDGET, &listed->names);
+        tree.probe->listed_folders = listed;
+    }
+    *names = listed->names;
+    return listed->error;
+}
+
 static struct python_folder *add_in(struct python_path *path, struct tree tree, const char *folder,
                                     enum python_origin origin) {
     for (const struct python_folder *old = path->first; old; old = old->next)
         if (strcmp(old->path, folder) == 0 && old->origin == origin)
             return NULL;
-    struct texts names;
-    int error = file_list(tree, folder, path->budget, &names);
+    struct texts names = {0};
+    int error = list_once(tree, folder, &names);
+    error = names.count > path->budget ? EFBIG : error;
     path->budget -= error == EFBIG ? path->budget : names.count;
     if (error == ENOTDIR)
         python_path_doubt(path, "sys.path has a zip file");

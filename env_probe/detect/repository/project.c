@@ -1,13 +1,11 @@
 #include "env_probe/detect/repository/project.h"
 
 #include <errno.h>
-#include <string.h>
 
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/process.h"
-
-enum { MAX_NAMES_WALKED = 32 };
+#include "env_probe/read/walk.h"
 
 static const char *top_of(const struct project *project) {
     return project->repository.root ? project->repository.root : project->directory;
@@ -32,41 +30,9 @@ int project_find(struct probe *probe, struct project *project) {
 
 int project_file(struct probe *probe, const struct project *project, const char *folder,
                  const char *name, enum sys_file_kind kind, const char **path) {
-    const char *top = top_of(project);
-    struct sys_file file = {.kind = SYS_DIRECTORY};
-    struct span rest = span_of(name);
-    struct span part;
-    *path = folder;
-    for (int walked = 0; span_next(&rest, '/', &part); walked++) {
-        if (walked == MAX_NAMES_WALKED)
-            return ELOOP;
-        if (!part.length || span_is(part, "."))
-            continue;
-        const char *next = span_is(part, "..")
-                               ? path_parent(probe, *path)
-                               : path_in(probe, *path, span_copy(&probe->arena, part));
-        if (!next || !path_is_within(next, top))
-            return EXDEV;
-        const char *target = NULL;
-        int error = file_stat_link(probe->real, next, &file);
-        if (!error && file.kind == SYS_LINK)
-            error = file_read_link(probe->real, next, &target);
-        if (error)
-            return error;
-        if (!target) {
-            *path = next;
-            continue;
-        }
-        if (path_is_absolute(target)) {
-            if (!path_is_within(target, top))
-                return EXDEV;
-            *path = top;
-            target += strlen(top);
-        }
-        file.kind = SYS_DIRECTORY;
-        rest = span_of(arena_format(&probe->arena, "%s/%s", target, rest.start ? rest.start : ""));
-    }
-    return file.kind == kind ? 0 : EINVAL;
+    struct walk walk = walk_within(probe, top_of(project), folder, name);
+    *path = walk.path;
+    return walk.error || walk.kind == kind ? walk.error : EINVAL;
 }
 
 int project_text(struct probe *probe, const struct project *project, const char *folder,

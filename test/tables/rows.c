@@ -1,0 +1,46 @@
+/* Prints the rows of the product's tables, as they were compiled, for the tests that run each row.
+ */
+#include <stdio.h>
+
+/* NOLINTBEGIN(bugprone-suspicious-include): the tables are private to these files. */
+#include "env_probe/check/rules/option_table.c"
+#include "env_probe/check/rules/syntax.c"
+#include "env_probe/check/rules/syntax_builtins.c"
+#include "env_probe/check/rules/syntax_zsh.c"
+#include "env_probe/detect/install/install_packages.c"
+/* NOLINTEND(bugprone-suspicious-include) */
+
+static void print_syntax(const struct syntax_row *rows, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        printf("syntax\t%s\n", rows[i].word);
+}
+
+static void print_options(void) {
+    static const char *const flavors[] = {"gnu",    "busybox", "some_busybox",
+                                          "toybox", "mawk",    "bsd"};
+    for (const struct option_rule *row = option_rules; row < option_rules + option_rule_count;
+         row++) {
+        printf("option\t%s\t%s\t", row->program, row->option);
+        for (unsigned bit = 0; bit < COUNT_OF(flavors); bit++)
+            if (row->fails_on & 1U << bit)
+                printf("%s ", flavors[bit]);
+        printf("\n");
+    }
+}
+
+int main(void) {
+    for (size_t i = 0; i < COUNT_OF(constructs); i++)
+        print_syntax(&constructs[i].syntax, 1);
+    print_syntax(word_rows, COUNT_OF(word_rows));
+    print_syntax(variables, COUNT_OF(variables));
+    print_syntax(options, COUNT_OF(options));
+    print_syntax(usages, COUNT_OF(usages));
+    print_syntax(zsh_rows, COUNT_OF(zsh_rows));
+    for (size_t i = 0; i < COUNT_OF(absent_builtins); i++)
+        printf("builtins\t%s\n", absent_builtins[i].names);
+    print_options();
+    for (size_t i = 0; i < COUNT_OF(packages); i++)
+        if (packages[i].names[PACKAGES_DEBIAN])
+            printf("programs\t%s\t%s\n", packages[i].programs, packages[i].names[PACKAGES_DEBIAN]);
+    return 0;
+}
