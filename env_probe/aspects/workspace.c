@@ -5,6 +5,7 @@
 #include "env_probe/detect/repository/directory.h"
 #include "env_probe/detect/repository/git_operation.h"
 #include "env_probe/detect/repository/git_trust.h"
+#include "env_probe/detect/workspace/commands.h"
 #include "env_probe/detect/workspace/managers.h"
 #include "env_probe/detect/workspace/pins.h"
 #include "env_probe/detect/workspace/subprojects.h"
@@ -44,6 +45,14 @@ static json_t *pins_answer(struct probe *probe, const struct project *project) {
     return pins;
 }
 
+static json_t *commands_answer(struct probe *probe, const struct commands *commands) {
+    json_t *lines = json_object();
+    put_text(probe, lines, "setup", commands->setup);
+    put_text(probe, lines, "build", commands->build);
+    put_text(probe, lines, "test", commands->test);
+    return lines;
+}
+
 json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments) {
     (void)arguments;
     const char *given = NULL;
@@ -58,7 +67,10 @@ json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments)
 
     json_t *answer = json_object();
     put_if_any(probe, answer, "git", git_answer(probe, &project.repository));
-    struct managers managers = managers_find(probe, &project);
+    struct commands commands = commands_find(probe, &project);
+    put_text(probe, answer, "kind", commands.kind);
+    put_if_any(probe, answer, "commands", commands_answer(probe, &commands));
+    struct managers managers = managers_find(probe, &project, commands.managers);
     put_if_any(probe, answer, "package_managers", answer_texts(probe, &managers.names));
     if (managers.is_incomplete)
         probe_note(probe, "package_managers may be incomplete: a file could not be read");

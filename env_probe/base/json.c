@@ -148,3 +148,14 @@ json_t *value_at(const json_t *object, const char *key) {
 const char *text_at(const json_t *object, const char *key) {
     return json_string_value(value_at(object, key));
 }
+
+struct texts keys_taken_from(struct arena *arena, json_t *object) {
+    struct texts keys = {0};
+    for (void *first = json_object_iter(object); first; first = json_object_iter(object)) {
+        const char *key = json_object_iter_key(first);
+        texts_add(arena, &keys, span_copy(arena, span_of(key)));
+        if (json_object_del(object, key) != 0)
+            break;
+    }
+    return keys;
+}

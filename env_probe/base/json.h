@@ -5,7 +5,7 @@
 
 #include "env_probe/base/arena.h"
 #include "env_probe/base/buffer.h"
-#include "env_probe/base/text.h"
+#include "env_probe/base/texts.h"
 
 /*
  * Parses any JSON value. Without a result, `problem` completes the sentence "the text is ...".
@@ -24,3 +24,5 @@ void compact_json_text(struct buffer *output, struct span text);
 json_t *value_at(const json_t *object, const char *key);
 /* The string under a key, or NULL. */
 const char *text_at(const json_t *object, const char *key);
+/* The keys of an object, in order. It is emptied, as that is the one safe way to walk it. */
+struct texts keys_taken_from(struct arena *arena, json_t *object);

@@ -112,22 +112,30 @@ static const char *if_it_runs(struct probe *probe, const char *command) {
                : command;
 }
 
-struct python_install python_install_advice(const struct python *python) {
+struct python_install python_install_in_project(const struct python *python,
+                                                const struct project *project) {
     struct probe *probe = python->tree.probe;
-    struct project project;
-    if (python->kind == PYTHON_UNKNOWN)
-        return (struct python_install){0};
-    const char *command = pip_refusal_of(python, "install") == PIP_ACCEPTS
-                              ? if_it_runs(probe, for_itself(python))
-                              : NULL;
-    if (command || project_find(probe, &project) != 0)
-        return (struct python_install){command, NULL};
-    struct venv own = venv_of_project(probe, &project);
+    struct venv own = venv_of_project(probe, project);
     const char *folder = own.relative;
-    command = folder ? if_it_runs(probe, for_project_venv(python, &own)) : NULL;
+    const char *command = folder ? if_it_runs(probe, for_project_venv(python, &own)) : NULL;
     if (!command) {
-        folder = free_folder(probe, &project);
+        folder = free_folder(probe, project);
         command = folder ? if_it_runs(probe, for_new_venv(python, folder)) : NULL;
     }
     return (struct python_install){command, command ? python_in(probe, folder) : NULL};
+}
+
+const char *python_install_for_itself(const struct python *python) {
+    return python->kind != PYTHON_UNKNOWN && pip_refusal_of(python, "install") == PIP_ACCEPTS
+               ? if_it_runs(python->tree.probe, for_itself(python))
+               : NULL;
+}
+
+struct python_install python_install_advice(const struct python *python) {
+    struct project project;
+    const char *command = python_install_for_itself(python);
+    if (command || python->kind == PYTHON_UNKNOWN ||
+        project_find(python->tree.probe, &project) != 0)
+        return (struct python_install){command, NULL};
+    return python_install_in_project(python, &project);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "env_probe/detect/python/python_modules.h"
+#include "env_probe/detect/repository/project.h"
 
 enum pip_refusal {
     PIP_ACCEPTS,
@@ -20,4 +21,9 @@ struct python_install {
     /* If it installs into the project's venv and not for this Python: ".venv/bin/python". */
     const char *other_python;
 };
+/* For this Python if pip allows that, else into the project's venv. */
 struct python_install python_install_advice(const struct python *python);
+/* The two halves of that advice. The second makes the venv if the project has none. */
+const char *python_install_for_itself(const struct python *python);
+struct python_install python_install_in_project(const struct python *python,
+                                                const struct project *project);

@@ -7,12 +7,8 @@
 #include "env_probe/read/process.h"
 #include "env_probe/read/walk.h"
 
-static const char *top_of(const struct project *project) {
-    return project->repository.root ? project->repository.root : project->directory;
-}
-
 int project_find(struct probe *probe, struct project *project) {
-    *project = (struct project){.directory = ""};
+    *project = (struct project){.directory = "", .top = ""};
     const char *given = NULL;
     int error = command_directory(probe, &given);
     /* Git, too, goes up from where the links lead. */
@@ -21,16 +17,23 @@ int project_find(struct probe *probe, struct project *project) {
     if (error)
         return error;
     project->repository = repository_find(probe, project->directory);
-    const char *top = top_of(project);
-    for (const char *folder = project->directory; folder && path_is_within(folder, top);
-         folder = path_parent(probe, folder))
-        texts_add(&probe->arena, &project->folders, folder);
+    project->top = project->repository.root ? project->repository.root : project->directory;
+    *project = project_at(probe, *project, project->directory);
     return 0;
+}
+
+struct project project_at(struct probe *probe, struct project project, const char *directory) {
+    project.directory = directory;
+    project.folders = (struct texts){0};
+    for (const char *folder = directory; folder && path_is_within(folder, project.top);
+         folder = path_parent(probe, folder))
+        texts_add(&probe->arena, &project.folders, folder);
+    return project;
 }
 
 int project_file(struct probe *probe, const struct project *project, const char *folder,
                  const char *name, enum sys_file_kind kind, const char **path) {
-    struct walk walk = walk_within(probe, top_of(project), folder, name);
+    struct walk walk = walk_within(probe, project->top, folder, name);
     *path = walk.path;
     return walk.error || walk.kind == kind ? walk.error : EINVAL;
 }
@@ -41,6 +44,32 @@ int project_text(struct probe *probe, const struct project *project, const char 
     *text = "";
     int error = project_file(probe, project, folder, name, SYS_REGULAR, &path);
     return error ? error : file_text(probe->real, path, text);
+}
+
+const char *project_first(struct probe *probe, const struct project *project, const char *names,
+                          enum sys_file_kind kind) {
+    struct texts list = texts_split(&probe->arena, names, ' ');
+    const char *path = NULL;
+    for (size_t i = 0; i < list.count; i++)
+        if (project_file(probe, project, project->directory, list.items[i], kind, &path) == 0)
+            return list.items[i];
+    return NULL;
+}
+
+bool project_has_file(struct probe *probe, const struct project *project, const char *name) {
+    const char *path = NULL;
+    return project_file(probe, project, project->directory, name, SYS_REGULAR, &path) == 0;
+}
+
+bool project_has_folder(struct probe *probe, const struct project *project, const char *name) {
+    const char *path = NULL;
+    return project_file(probe, project, project->directory, name, SYS_DIRECTORY, &path) == 0;
+}
+
+const char *project_read(struct probe *probe, const struct project *project, const char *name) {
+    const char *text = "";
+    (void)project_text(probe, project, project->directory, name, &text);
+    return text;
 }
 
 bool project_read_failed(int error) {

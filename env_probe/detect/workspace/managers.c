@@ -50,6 +50,8 @@ struct search {
     const struct project *project;
     const struct texts *folders;
     const char *place;                 /* Starts each note about these folders. */
+    const char *subject;               /* What a note says needs a manager. */
+    const char *unneeded;              /* Managers whose absence is not noted here; may be NULL. */
     const struct manager *first, *end; /* The rows of the language in hand. */
     bool has_failed;                   /* For that language. */
     struct managers found;
@@ -98,6 +100,8 @@ static void note_if_not_installed(struct search *search, const struct manager *m
     struct probe *probe = search->probe;
     struct texts programs = texts_split(&probe->arena, manager->programs, ' ');
     const char *broken = NULL;
+    if (search->unneeded && text_among(manager->name, search->unneeded))
+        return;
     for (size_t i = 0; i < search->folders->count; i++)
         if (first_file(search, search->folders->items[i], manager->wrapper))
             return;
@@ -109,7 +113,7 @@ static void note_if_not_installed(struct search *search, const struct manager *m
     }
     const char *name = programs.count ? programs.items[0] : "";
     const char *instead = program_instead(probe, name);
-    probe_note(probe, "the project needs %s, which %s%s%s", name,
+    probe_note(probe, "%s needs %s, which %s%s%s", search->subject, name,
                broken ? "cannot start: " : "is not on PATH", broken ? broken : "",
                instead ? arena_format(&probe->arena, "; use `%s`", instead) : "");
 }
@@ -165,13 +169,27 @@ static struct managers settle_each_language(struct search search) {
     return search.found;
 }
 
-struct managers managers_find(struct probe *probe, const struct project *project) {
-    return settle_each_language((struct search){probe, project, &project->folders, .place = ""});
+struct managers managers_find(struct probe *probe, const struct project *project,
+                              const char *unneeded) {
+    return settle_each_language((struct search){probe, project, &project->folders, .place = "",
+                                                .subject = "the project", .unneeded = unneeded});
+}
+
+const char *managers_for_node(struct probe *probe, const struct project *project) {
+    struct search search = {probe,       project,        &project->folders,
+                            .place = "", .first = table, .end = table};
+    search.unneeded = "pnpm yarn npm bun deno";
+    while (strcmp(search.end->language, "JavaScript") == 0)
+        search.end++;
+    if (!settle_by_nearest(&search, false))
+        (void)settle_by_nearest(&search, true);
+    return search.found.names.count ? search.found.names.items[0] : "npm";
 }
 
 struct managers managers_of_subproject(struct probe *probe, const struct project *project,
                                        const char *name, const char *folder) {
     const struct texts folders = {.items = &folder, .count = 1};
     const char *place = arena_format(&probe->arena, "in %s, ", name);
-    return settle_each_language((struct search){probe, project, &folders, .place = place});
+    return settle_each_language(
+        (struct search){probe, project, &folders, .place = place, .subject = name});
 }

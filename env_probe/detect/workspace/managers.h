@@ -10,9 +10,13 @@ struct managers {
 
 /*
  * For each language, the nearest folder with a `packageManager` or a lock file wins, and
- * without one the nearest manifest. Notes managers that are not installed, and rival lock files.
+ * without one the nearest manifest. Notes rival lock files, and managers that are not installed,
+ * except the space-separated `unneeded` ones.
  */
-struct managers managers_find(struct probe *probe, const struct project *project);
+struct managers managers_find(struct probe *probe, const struct project *project,
+                              const char *unneeded);
+/* The one for JavaScript alone. It is npm where the files name none. */
+const char *managers_for_node(struct probe *probe, const struct project *project);
 /* The same for one link-free folder alone. The notes call it `name`. */
 struct managers managers_of_subproject(struct probe *probe, const struct project *project,
                                        const char *name, const char *folder);

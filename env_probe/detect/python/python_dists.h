@@ -1,0 +1,13 @@
+/* The packages that are installed for a Python, by the names of their metadata folders. */
+#pragma once
+
+#include "env_probe/detect/python/python_modules.h"
+
+/* A package's name as installers compare it: in lower case, with '_' for '-' and '.'. */
+const char *python_dist_name(struct arena *arena, struct span name);
+bool python_has_dist(const struct python_path *path, const char *name);
+/* The version of the package that holds an installed module, or NULL. */
+const char *python_module_version(const struct python_path *path, const char *name,
+                                  const struct python_module *module);
+/* Whether an editable install makes this Python import from the folder, or from one in it. */
+bool python_imports_from(const struct python_path *path, const char *folder);

@@ -1,0 +1,18 @@
+/* What a package.json says, and how its dependencies are installed here. */
+#pragma once
+
+#include "env_probe/detect/repository/project.h"
+
+struct node_project {
+    bool is_there;
+    const char *manager; /* What to type for it: "npm", "pnpm", "npx --yes pnpm" and so on. */
+    const char *install; /* The line that installs the dependencies. */
+    struct texts dependencies;
+    bool is_installed;
+    bool has_build, has_test;
+};
+
+/* Of the folder where commands run. */
+struct node_project node_project_of(struct probe *probe, const struct project *project);
+/* Whether a node_modules of the project, up to its top, has the package. */
+bool node_project_has(struct probe *probe, const struct project *project, const char *package);

@@ -1,0 +1,240 @@
+#include "env_probe/detect/workspace/python_commands.h"
+
+#include <string.h>
+
+#include "env_probe/detect/python/python_dists.h"
+#include "env_probe/detect/python/python_install.h"
+#include "env_probe/detect/python/venv.h"
+#include "env_probe/detect/workspace/commands.h"
+#include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
+#include "env_probe/read/variables.h"
+
+enum { MAX_NAMED = 20, MAX_ENVIRONMENTS = 1000 };
+
+struct plan {
+    struct probe *probe;
+    const struct project *project;
+    const struct python_project *files;
+};
+
+static bool is_django(const struct plan *plan) {
+    return project_has_file(plan->probe, plan->project, "manage.py") &&
+           !texts_has(&plan->files->packages, "pytest_django");
+}
+
+static bool needs_pytest(const struct plan *plan) {
+    return plan->files->has_tests && !is_django(plan);
+}
+
+static bool is_filled(const struct plan *plan, const struct python *python, bool with_project,
+                      bool with_pytest) {
+    struct python_path path =
+        python_path_of(python, &(struct python_launch){.ignores_variables = true});
+    for (size_t i = 0; i < plan->files->packages.count; i++)
+        if (!python_has_dist(&path, plan->files->packages.items[i]))
+            return false;
+    return python->library && (!with_pytest || python_has_dist(&path, "pytest")) &&
+           (!with_project || python_imports_from(&path, plan->project->directory));
+}
+
+static struct python python_of_venv(struct probe *probe, const struct venv *venv) {
+    return venv->path ? python_at(probe->real, "python", venv_python(probe, venv))
+                      : (struct python){.tree = probe->real};
+}
+
+/* " WORDS NAME", or "" without a name. */
+static const char *option(const struct plan *plan, const char *words, const char *name) {
+    return name ? arena_format(&plan->probe->arena, " %s %s", words, name) : "";
+}
+
+static struct python_setup with_uv(const struct plan *plan) {
+    struct probe *probe = plan->probe;
+    const struct python_project *files = plan->files;
+    const char *group = text_among(files->group, "dev") ? NULL : files->group;
+    const char *sets = arena_format(&probe->arena, "%s%s", option(plan, "--extra", files->extra),
+                                    option(plan, "--group", group));
+    struct venv own = venv_of_project(probe, plan->project);
+    struct python python = python_of_venv(probe, &own);
+    bool has_pytest = !needs_pytest(plan) || texts_has(&files->packages, "pytest");
+    bool installs = files->is_installable && toml_has(&files->settings, "build-system");
+    return (struct python_setup){
+        .line = arena_format(&probe->arena, "uv sync%s", sets),
+        .is_done = is_filled(plan, &python, installs, false),
+        .python = arena_format(&probe->arena, "uv run%s%s python", sets,
+                               has_pytest ? "" : " --with pytest"),
+        .venv = own.relative ? own.relative : ".venv",
+        .manager = "uv",
+        .installs_project = installs,
+    };
+}
+
+static const char *poetry_environments(struct probe *probe) {
+    const char *named = variable_nonempty(probe, "POETRY_VIRTUALENVS_PATH");
+    const char *cache = variable_nonempty(probe, "POETRY_CACHE_DIR");
+    const char *caches = variable_nonempty(probe, "XDG_CACHE_HOME");
+    const char *home = variable_nonempty(probe, "HOME");
+    if (!caches && home)
+        caches = path_in(probe, home, probe->platform == SYS_DARWIN ? "Library/Caches" : ".cache");
+    if (!cache && caches)
+        cache = path_in(probe, caches, "pypoetry");
+    return named || !cache ? named : path_in(probe, cache, "virtualenvs");
+}
+
+/* Poetry uses the project's venv, the active one, or one in its cache that has the project's name.
+ */
+static bool poetry_has_run(const struct plan *plan) {
+    struct probe *probe = plan->probe;
+    const char *folder = poetry_environments(probe);
+    struct texts names = {0}, venvs = {0};
+    texts_add(&probe->arena, &venvs, venv_of_project(probe, plan->project).path);
+    texts_add(&probe->arena, &venvs, variable_nonempty(probe, "VIRTUAL_ENV"));
+    if (folder && plan->files->name)
+        (void)file_list(probe->real, folder, MAX_ENVIRONMENTS, &names);
+    for (size_t i = 0; i < names.count; i++)
+        if (span_starts(span_of(python_dist_name(&probe->arena, span_of(names.items[i]))),
+                        plan->files->name))
+            texts_add(&probe->arena, &venvs, path_in(probe, folder, names.items[i]));
+    for (size_t i = 0; i < venvs.count; i++) {
+        struct python python = python_of_venv(probe, &(struct venv){.path = venvs.items[i]});
+        if (is_filled(plan, &python, plan->files->is_installable, needs_pytest(plan)))
+            return true;
+    }
+    return false;
+}
+
+static bool poetry_installs_pytest(const struct plan *plan) {
+    const struct texts *keys = &plan->files->settings.keys;
+    for (size_t i = 0; i < keys->count; i++)
+        if (span_starts(span_of(keys->items[i]), "tool.poetry.") &&
+            span_ends(span_of(keys->items[i]), "dependencies.pytest"))
+            return true;
+    return texts_has(&plan->files->packages, "pytest");
+}
+
+static struct python_setup with_poetry(const struct plan *plan) {
+    return (struct python_setup){
+        .line = arena_format(&plan->probe->arena, "poetry install%s",
+                             option(plan, "--extras", plan->files->extra)),
+        .is_done = poetry_has_run(plan),
+        .python = "poetry run python",
+        .manager = "poetry",
+        .installs_project = plan->files->is_installable,
+    };
+}
+
+/* What follows `pip install`. It is empty if there is nothing to install. */
+static const char *pip_arguments(const struct plan *plan) {
+    struct arena *arena = &plan->probe->arena;
+    const struct python_project *files = plan->files;
+    struct texts words = {0};
+    if (files->is_installable)
+        texts_add(arena, &words,
+                  files->extra ? arena_format(arena, "-e \".[%s]\"", files->extra) : "-e .");
+    if (files->group)
+        texts_add(arena, &words, arena_format(arena, "--group %s", files->group));
+    for (size_t i = 0; i < files->requirement_files.count; i++)
+        texts_add(arena, &words, arena_format(arena, "-r %s", files->requirement_files.items[i]));
+    /* pip cannot install the dependencies of pyproject.toml without the project, except by name. */
+    const struct texts *named = files->extra ? &files->packages : &files->dependencies;
+    bool needs_names = !files->is_installable && !files->requirement_files.count;
+    for (size_t i = 0; needs_names && i < named->count && i < MAX_NAMED; i++)
+        texts_add(arena, &words, named->items[i]);
+    if (needs_pytest(plan) && !texts_has(&files->packages, "pytest"))
+        texts_add(arena, &words, "pytest");
+    return texts_join(arena, &words, " ");
+}
+
+/* Only pip 25.1 and later know --group, so pip is upgraded first. */
+static const char *pip_line(const struct plan *plan, const char *install, const char *arguments) {
+    const char *last = install;
+    for (const char *at = strstr(last, "&& "); at; at = strstr(last, "&& "))
+        last = at + strlen("&& ");
+    if (!plan->files->group || span_starts(span_of(last), "uv "))
+        return arena_format(&plan->probe->arena, "%s %s", install, arguments);
+    return arena_format(&plan->probe->arena, "%s -U pip && %s %s", install, last, arguments);
+}
+
+static struct python_setup with_pip(const struct plan *plan) {
+    struct probe *probe = plan->probe;
+    bool installs = plan->files->is_installable;
+    struct python python = python_find(probe);
+    struct venv own = venv_of_project(probe, plan->project);
+    struct python inner = python_of_venv(probe, &own);
+    const char *arguments = pip_arguments(plan);
+    bool has_own = inner.library && venv_python_line(probe, &own, "-V") &&
+                   !(python.prefix && file_is_same(probe->real, python.prefix, own.path));
+    bool is_own_filled = has_own && is_filled(plan, &inner, installs, needs_pytest(plan));
+    bool is_path_filled = !is_own_filled && is_filled(plan, &python, installs, needs_pytest(plan));
+    struct python_setup setup = {.is_done = is_own_filled || is_path_filled || !*arguments,
+                                 .python = python.name,
+                                 .installs_project = installs};
+    /* The system's Python is shared with other programs, so it is the last choice. */
+    bool prefers_path = is_path_filled || (!has_own && python.kind != PYTHON_SYSTEM);
+    struct python_install install = {prefers_path ? python_install_for_itself(&python) : NULL,
+                                     NULL};
+    if (!install.command && !is_path_filled && python.kind != PYTHON_UNKNOWN)
+        install = python_install_in_project(&python, plan->project);
+    if (!install.command && !is_own_filled)
+        install.command = python_install_for_itself(&python);
+    if (is_own_filled)
+        install.other_python = venv_python(probe, &(struct venv){.path = own.relative});
+    if (install.other_python && (*arguments || has_own)) {
+        setup.python = install.other_python;
+        setup.venv = path_parent(probe, path_parent(probe, install.other_python));
+    }
+    setup.line = install.command && *arguments ? pip_line(plan, install.command, arguments) : NULL;
+    return setup;
+}
+
+static bool is_found(struct probe *probe, const char *name) {
+    return program_find(probe, name).state == PROGRAM_FOUND;
+}
+
+struct python_setup python_setup_of(struct probe *probe, const struct project *project,
+                                    const struct python_project *files) {
+    const struct plan plan = {probe, project, files};
+    if (!files->is_there || files->settings.is_malformed)
+        return (struct python_setup){0};
+    if (project_has_file(probe, project, "uv.lock") && is_found(probe, "uv"))
+        return with_uv(&plan);
+    bool is_for_poetry = project_has_file(probe, project, "poetry.lock") ||
+                         toml_has(&files->settings, "tool.poetry");
+    if (is_for_poetry && (!needs_pytest(&plan) || poetry_installs_pytest(&plan)) &&
+        is_found(probe, "poetry"))
+        return with_poetry(&plan);
+    return with_pip(&plan);
+}
+
+static const char *test_line(const struct plan *plan, const struct python_setup *setup) {
+    struct probe *probe = plan->probe;
+    const struct python_project *files = plan->files;
+    if (is_django(plan))
+        return arena_format(&probe->arena, "%s manage.py test", setup->python);
+    if (!files->has_tests)
+        return NULL;
+    bool needs_src = !setup->installs_project && project_has_folder(probe, plan->project, "src");
+    /* `python -m` puts the checkout first on sys.path, which `pytest` alone does not. */
+    return arena_format(&probe->arena, "%s -m pytest%s%s%s", setup->python,
+                        needs_src ? " -o pythonpath=src" : "", files->tests ? " " : "",
+                        files->tests ? files->tests : "");
+}
+
+struct commands commands_for_python(struct probe *probe, const struct project *project) {
+    struct python_project files = python_project_of(probe, project);
+    if (!files.is_there)
+        return (struct commands){0};
+    if (files.settings.is_malformed)
+        probe_note(probe, "commands are unknown: pyproject.toml is malformed or too large");
+    struct python_setup setup = python_setup_of(probe, project, &files);
+    struct commands commands = {.kind = "python", .setup = setup.is_done ? NULL : setup.line};
+    if (setup.python && (setup.is_done || setup.line)) {
+        commands.test = test_line(&(struct plan){probe, project, &files}, &setup);
+        commands.managers = "uv poetry pdm pip";
+    } else if (!python_find(probe).name) {
+        texts_add(&probe->arena, &commands.programs, "python3");
+    } else if (!files.settings.is_malformed) {
+        probe_note(probe, "commands are unknown: no way to install Python packages was found");
+    }
+    return commands;
+}

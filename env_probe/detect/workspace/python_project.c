@@ -1,0 +1,229 @@
+#include "env_probe/detect/workspace/python_project.h"
+
+#include <string.h>
+
+#include "env_probe/detect/python/python_dists.h"
+#include "env_probe/parse/ini.h"
+#include "env_probe/read/files.h"
+
+enum { MAX_NAME = 64, MAX_PACKAGES = 500, MAX_ENTRIES = 5000 };
+
+/* Those for tests come first: the ones for development often bring far more than tests need. */
+static const char *const set_names[] = {"test", "tests",   "testing",
+                                        "dev",  "develop", "development"};
+/* Each %s stands for one of those names. */
+static const char *const file_patterns[] = {
+    "requirements-%s.txt", "requirements_%s.txt", "%s-requirements.txt",
+    "%s_requirements.txt", "requirements/%s.txt", "%s/requirements.txt",
+};
+
+struct reading {
+    struct probe *probe;
+    const struct project *project;
+    const char *script, *config; /* setup.py and setup.cfg */
+    struct python_project found;
+};
+
+static bool is_in_name(char letter) {
+    return text_is_letter(letter) || text_is_digit(letter) || (letter && strchr("._-", letter));
+}
+
+/* Skips options, paths and URLs, and what a marker may leave out on this machine. */
+static void add_requirement(struct arena *arena, struct texts *names, struct span line) {
+    line = span_trim(line);
+    struct span name = {line.start, 0};
+    while (name.length < line.length && is_in_name(name.start[name.length]))
+        name.length++;
+    struct span rest = span_from(line, name.length);
+    if (name.length && name.length <= MAX_NAME && text_is_letter(*name.start) &&
+        (!rest.length || strchr(" \t[(<>=!~#", *rest.start)) && !span_find(rest, ";") &&
+        !span_find(rest, "@") && names->count < MAX_PACKAGES)
+        texts_add_once(arena, names, python_dist_name(arena, name));
+}
+
+static void add_requirements(struct reading *reading, struct texts *names, struct texts lines) {
+    for (size_t i = 0; i < lines.count; i++)
+        add_requirement(&reading->probe->arena, names, span_of(lines.items[i]));
+}
+
+/* Adds the packages of the first set in the table that has a usual name, and returns that name. */
+static const char *add_set(struct reading *reading, const char *table) {
+    struct arena *arena = &reading->probe->arena;
+    const struct toml *settings = &reading->found.settings;
+    for (size_t i = 0; i < COUNT_OF(set_names); i++) {
+        const char *key = arena_format(arena, "%s.%s", table, set_names[i]);
+        if (toml_has(settings, key)) {
+            add_requirements(reading, &reading->found.packages, toml_values(arena, settings, key));
+            return set_names[i];
+        }
+    }
+    return NULL;
+}
+
+/* setup.py is code, so only a literal key counts. pip merely warns of an extra that is not there.
+ */
+static const char *setuptools_extra(struct reading *reading) {
+    struct arena *arena = &reading->probe->arena;
+    const char *script = text_has_any_case(reading->script, "extras") ? reading->script : "";
+    for (size_t i = 0; i < COUNT_OF(set_names); i++)
+        if (ini_value(span_of(reading->config), "options.extras_require", set_names[i]).start ||
+            strstr(script, arena_format(arena, "\"%s\":", set_names[i])) ||
+            strstr(script, arena_format(arena, "'%s':", set_names[i])))
+            return set_names[i];
+    return NULL;
+}
+
+static bool add_file(struct reading *reading, const char *name) {
+    struct arena *arena = &reading->probe->arena;
+    const char *text = project_read(reading->probe, reading->project, name);
+    /* One hash makes pip ask for hashes of all else on the line, which a checkout cannot have. */
+    if (!*text || (reading->found.is_installable && strstr(text, "--hash=")))
+        return false;
+    texts_add(arena, &reading->found.requirement_files, name);
+    add_requirements(reading, &reading->found.packages, texts_split(arena, text, '\n'));
+    return true;
+}
+
+static void add_file_for_tests(struct reading *reading) {
+    for (size_t i = 0; i < COUNT_OF(set_names); i++)
+        for (size_t j = 0; j < COUNT_OF(file_patterns); j++) {
+            const char *pattern = file_patterns[j];
+            const char *gap = strstr(pattern, "%s");
+            if (add_file(reading,
+                         arena_format(&reading->probe->arena, "%.*s%s%s", (int)(gap - pattern),
+                                      pattern, set_names[i], gap + 2)))
+                return;
+        }
+}
+
+/* Poetry's own tables have a key for each package. It installs every group by default. */
+static void add_poetry_packages(struct reading *reading) {
+    struct arena *arena = &reading->probe->arena;
+    struct python_project *found = &reading->found;
+    struct texts own = toml_names(arena, &found->settings, "tool.poetry.dependencies");
+    for (size_t i = 0; i < own.count; i++) {
+        const char *key = arena_format(arena, "tool.poetry.dependencies.%s", own.items[i]);
+        /* A table of options may make the package optional. */
+        if (i < MAX_PACKAGES && strcmp(own.items[i], "python") != 0 &&
+            toml_value(&found->settings, key))
+            add_requirement(arena, &found->dependencies, span_of(own.items[i]));
+    }
+}
+
+static void read_packages(struct reading *reading) {
+    struct arena *arena = &reading->probe->arena;
+    struct python_project *found = &reading->found;
+    add_requirements(reading, &found->dependencies,
+                     toml_values(arena, &found->settings, "project.dependencies"));
+    add_poetry_packages(reading);
+    add_requirements(reading, &found->packages, found->dependencies);
+    found->extra = add_set(reading, "project.optional-dependencies");
+    if (!found->extra)
+        found->extra = setuptools_extra(reading);
+    /* An extra that brings pytest is enough. */
+    if (!texts_has(&found->packages, "pytest"))
+        found->group = add_set(reading, "dependency-groups");
+    if (!found->is_installable || !toml_has(&found->settings, "project.dependencies"))
+        (void)add_file(reading, "requirements.txt");
+    if (!found->extra && !found->group)
+        add_file_for_tests(reading);
+}
+
+static bool has_test_files(struct reading *reading, const char *name, bool any_python) {
+    struct probe *probe = reading->probe;
+    const char *folder = NULL;
+    struct texts names = {0};
+    if (project_file(probe, reading->project, reading->project->directory, name, SYS_DIRECTORY,
+                     &folder) == 0)
+        (void)file_list(probe->real, folder, MAX_ENTRIES, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        struct span file = span_of(names.items[i]);
+        if (span_ends(file, ".py") &&
+            (any_python || span_starts(file, "test_") || span_ends(file, "_test.py")))
+            return true;
+    }
+    return false;
+}
+
+static void find_tests(struct reading *reading) {
+    struct probe *probe = reading->probe;
+    const struct project *project = reading->project;
+    struct python_project *found = &reading->found;
+    const char *folder = project_first(probe, project, "tests test testing", SYS_DIRECTORY);
+    bool names_its_tests = toml_has(&found->settings, "tool.pytest.ini_options.testpaths") ||
+                           toml_has(&found->settings, "tool.pytest.testpaths") ||
+                           strstr(reading->config, "testpaths") ||
+                           strstr(project_read(probe, project, "pytest.ini"), "testpaths") ||
+                           strstr(project_read(probe, project, "tox.ini"), "testpaths");
+    found->has_tests = true;
+    if (names_its_tests || has_test_files(reading, ".", false))
+        return;
+    /* Left to search alone, pytest would also import examples, benchmarks and vendored code. */
+    if (folder && (found->is_installable || has_test_files(reading, folder, true)))
+        found->tests = folder;
+    else
+        found->tests = project_first(probe, project, "tests.py test.py", SYS_REGULAR);
+    found->has_tests = found->tests || texts_has(&found->packages, "pytest") ||
+                       toml_has(&found->settings, "tool.pytest");
+}
+
+const char *python_project_home_of(struct probe *probe, const struct project *project,
+                                   const char *module) {
+    static const char *const homes[] = {".", "src", "lib", "python"};
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        const char *path = arena_format(&probe->arena, "%s/%s", homes[i], module);
+        /* Only below src is a folder without __init__.py likely to be a package. */
+        if (project_has_file(probe, project, arena_format(&probe->arena, "%s.py", path)) ||
+            project_has_file(probe, project, arena_format(&probe->arena, "%s/__init__.py", path)) ||
+            (strcmp(homes[i], "src") == 0 && project_has_folder(probe, project, path)))
+            return homes[i];
+    }
+    return NULL;
+}
+
+static bool is_installable(struct reading *reading) {
+    const struct python_project *found = &reading->found;
+    const struct toml *settings = &found->settings;
+    if (text_among(toml_value(settings, "tool.poetry.package-mode"), "false") ||
+        text_among(toml_value(settings, "tool.uv.package"), "false"))
+        return false;
+    if (*reading->script || (toml_has(settings, "build-system") && found->name))
+        return true;
+    /* pip then falls back on setuptools, which refuses a folder of loose scripts. */
+    return found->name &&
+           (toml_has(settings, "project.version") || toml_has(settings, "project.dynamic")) &&
+           (toml_has(settings, "tool.setuptools") ||
+            project_has_folder(reading->probe, reading->project, "src") ||
+            python_project_home_of(reading->probe, reading->project, found->name));
+}
+
+static const char *name_of(struct reading *reading) {
+    const struct toml *settings = &reading->found.settings;
+    const char *given = toml_value(settings, "project.name");
+    given = given ? given : toml_value(settings, "tool.poetry.name");
+    struct span name =
+        given ? span_of(given) : ini_value(span_of(reading->config), "metadata", "name");
+    return name.length <= MAX_NAME && span_is_word(name, "._-")
+               ? python_dist_name(&reading->probe->arena, name)
+               : NULL;
+}
+
+struct python_project python_project_of(struct probe *probe, const struct project *project) {
+    if (!project_first(probe, project,
+                       "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini",
+                       SYS_REGULAR))
+        return (struct python_project){0};
+    struct reading reading = {probe,
+                              project,
+                              project_read(probe, project, "setup.py"),
+                              project_read(probe, project, "setup.cfg"),
+                              {.is_there = true}};
+    struct python_project *found = &reading.found;
+    found->settings =
+        toml_parse(&probe->arena, span_of(project_read(probe, project, "pyproject.toml")));
+    found->name = name_of(&reading);
+    found->is_installable = is_installable(&reading);
+    read_packages(&reading);
+    find_tests(&reading);
+    return *found;
+}
