@@ -6,7 +6,7 @@
 
 #include "env_probe/check/check.h"
 #include "env_probe/check/known_shell.h"
-#include "env_probe/detect/program/program.h"
+#include "env_probe/detect/cure/cure.h"
 #include "env_probe/parse/shell.h"
 
 enum { MAX_REWRITE_BYTES = 200 };
@@ -81,6 +81,9 @@ bool step_spend_lookup(const struct step *step);
 struct program step_program(const struct step *step);
 /* The same for any bare name. */
 struct program step_look_up(const struct step *step, const char *name);
+
+/* The step as a cure needs it. False if the line has asked too often: a cure reads many files. */
+bool step_site(const struct step *step, struct site *site);
 
 /* Whether the line may have set or unset a variable. A name that ends in _ stands for a prefix. */
 bool step_may_have_set(const struct step *step, const char *names);

@@ -129,3 +129,14 @@ int path_resolve(const char *root, const char *path, char resolved[SYS_PATH_SIZE
     text_copy(resolved, SYS_PATH_SIZE, walked + top);
     return 0;
 }
+
+const char *path_between(struct probe *probe, const char *from, const char *to) {
+    const char *way = "";
+    for (; from && !path_is_within(to, from); from = path_parent(probe, from))
+        way = path_in(probe, way, "..");
+    if (!from)
+        return to;
+    const char *rest = to + strlen(from);
+    rest += path_is_separator(*rest);
+    return *rest ? path_in(probe, way, rest) : *way ? way : ".";
+}

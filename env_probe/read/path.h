@@ -17,6 +17,8 @@ const char *path_parent(struct probe *probe, const char *path);
 /* Whether `path` is `directory` or lies under it. Only the text is compared: resolve links first.
  */
 bool path_is_within(const char *path, const char *directory);
+/* The relative path from one link-free absolute folder to a path: "." or such as "../docs". */
+const char *path_between(struct probe *probe, const char *from, const char *to);
 /* Cuts off the last name. Returns false at a root. */
 bool path_to_parent(char *path);
 /* Follows every link as if `root` were "/", and gives the path without `root`. */

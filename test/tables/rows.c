@@ -41,6 +41,6 @@ int main(void) {
     print_options();
     for (size_t i = 0; i < COUNT_OF(packages); i++)
         if (packages[i].names[PACKAGES_DEBIAN])
-            printf("programs\t%s\t%s\n", packages[i].programs, packages[i].names[PACKAGES_DEBIAN]);
+            printf("programs\t%s\t%s\n", packages[i].files, packages[i].names[PACKAGES_DEBIAN]);
     return 0;
 }

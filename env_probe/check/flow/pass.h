@@ -39,7 +39,7 @@ struct pass {
         bool was_walked;
     } functions[MAX_FUNCTIONS];
     struct program programs[MAX_LOOKUPS]; /* Those that were looked up. */
-    size_t variable_count, function_count, program_count, lookups;
+    size_t variable_count, function_count, program_count, lookups, cures;
 };
 
 /* What a command takes over from the commands around it. */

@@ -84,3 +84,16 @@ struct program step_program(const struct step *step) {
         step->typed == step->name || (found.path && strcmp(found.path, step->typed) == 0);
     return is_as_typed ? found : unknown;
 }
+
+bool step_site(const struct step *step, struct site *site) {
+    if (step->guarded || step->pass->cures == MAX_FINDINGS)
+        return false;
+    step->pass->cures++;
+    *site = site_of(step->probe, step->pass->line);
+    if (step->directory)
+        *site = site_in(*site, step->directory);
+    else if (step->workspace)
+        site->project.folders.count = 0; /* It runs in a folder that we do not know. */
+    site->word = step->words->source;
+    return true;
+}

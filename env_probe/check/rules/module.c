@@ -3,74 +3,27 @@
 
 #include "env_probe/check/rules/rules.h"
 #include "env_probe/detect/python/python_install.h"
-#include "env_probe/detect/python/venv.h"
 
 enum { MAX_NAMED = 8 };
 
-/* The project's venv, as it is typed in the workspace, if it has every one of the modules. */
-static const char *venv_with(const struct step *step, const struct python_run *run,
-                             const struct texts *modules, const char **line) {
-    struct probe *probe = step->probe;
-    struct project project;
-    if (project_find(probe, &project) != 0)
-        return NULL;
-    struct venv own = venv_of_project(probe, &project);
-    *line = venv_python_line(probe, &own, "ARGS");
-    if (!*line || venv_is_broken(probe, &own))
-        return NULL;
-    const char *typed = venv_python(probe, &(struct venv){.path = own.relative});
-    struct python python = python_at(probe->real, typed, venv_python(probe, &own));
-    struct python_path path = python_path_of(&python, &run->launch);
-    for (size_t i = 0; i < modules->count; i++)
-        if (python_module(&path, modules->items[i]).state != MODULE_FOUND)
-            return NULL;
-    return typed;
-}
-
-static const char *install_fix(const struct step *step, const struct python *python,
-                               const struct texts *modules) {
-    struct arena *arena = &step->probe->arena;
-    /* The next command starts afresh, where this Python's name or path may mean another. */
-    if (step->typed != step->name && step->directory != step->workspace)
-        return NULL;
-    if (texts_has(modules, "pip")) {
-        const char *fix = python_install_fix(python, "PACKAGES");
-        return fix ? arena_format(arena, "install packages with %s", fix) : NULL;
-    }
-    struct texts packages = {0};
-    bool has_unknown = false;
-    for (size_t i = 0; i < modules->count; i++) {
-        /* A distribution has split these off the standard library, so PyPI does not have them. */
-        if (text_among(modules->items[i],
-                       "curses dbm ensurepip idlelib lib2to3 sqlite3 tkinter venv"))
-            return NULL;
-        has_unknown |= !python_package_of(modules->items[i]);
-        texts_add_once(arena, &packages, python_package_of(modules->items[i]));
-    }
-    texts_add(arena, &packages, has_unknown ? "PACKAGE" : NULL);
-    return python_install_fix(python, texts_join(arena, &packages, " "));
-}
-
 static void report(const struct step *step, const struct python_run *run, struct texts modules) {
     struct arena *arena = &step->probe->arena;
-    const char *line = NULL;
-    const char *venv = step_spend_lookup(step) ? venv_with(step, run, &modules, &line) : NULL;
-    /* The rewrite is judged in turn, so it is dropped if the venv lacks another module. */
-    bool is_at_top = step->directory == step->workspace;
-    bool can_swap = venv && is_at_top && !step->wrapper && python_is_name(span_of(step->name));
+    struct site site;
     modules.count = modules.count < MAX_NAMED ? modules.count : MAX_NAMED;
-    step_report(
-        step,
-        (struct finding){.kind = FINDING_MODULE,
-                         .word = texts_join(arena, &modules, ", "),
-                         .why = arena_format(arena, "%.100s cannot import %s", run->python.name,
-                                             modules.count == 1 ? "it" : "them"),
-                         .fix = venv ? arena_format(arena, "use the project's venv%s: %s",
-                                                    is_at_top ? "" : ", without cd", line)
-                                     : install_fix(step, &run->python, &modules),
-                         .names = modules,
-                         .unsure = step->changed & CHANGED_INSTALLED},
-        can_swap ? &(struct edit){step->words->source, venv} : NULL);
+    struct cure cure = {.why = "Python cannot import it"};
+    if (step_site(step, &site))
+        cure = cure_for_modules(&site, &run->python, &modules);
+    /* The rewrite is judged in turn, so it is dropped if the venv lacks another module. */
+    bool can_swap = !step->wrapper && python_is_name(span_of(step->name));
+    step_report(step,
+                (struct finding){.kind = FINDING_MODULE,
+                                 .word = texts_join(arena, &modules, ", "),
+                                 .why = cure.why,
+                                 .fix = cure.fix,
+                                 .fix_has_line = cure.is_installed,
+                                 .names = modules,
+                                 .unsure = step->changed & CHANGED_INSTALLED},
+                can_swap ? &(struct edit){step->words->source, cure.replacement} : NULL);
 }
 
 /* `python3 -m venv` needs ensurepip, which Debian keeps in the package python3-venv. */

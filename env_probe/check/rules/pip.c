@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "env_probe/detect/python/python_install.h"
-#include "env_probe/read/host.h"
 
 enum { MAX_PACKAGES_BYTES = 100 };
 
@@ -16,19 +15,6 @@ static const char plain_options[] =
 static const char kept_options[] =
     "-c -e -f -i -r --constraint --editable --extra-index-url --find-links --index-url --no-binary "
     "--no-build-isolation --no-deps --no-index --only-binary --pre --requirement --trusted-host";
-
-const char *python_install_fix(const struct python *python, const char *packages) {
-    struct probe *probe = python->tree.probe;
-    struct python_install install = python_install_advice(python);
-    if (!install.command)
-        return NULL;
-    const char *fix = arena_format(&probe->arena, "%s %s", install.command, packages);
-    const char *line = install.other_python
-                           ? host_line_with_shell(probe, arena_format(&probe->arena, "%s ARGS",
-                                                                      install.other_python))
-                           : NULL;
-    return line ? arena_format(&probe->arena, "%s (then run %s)", fix, line) : fix;
-}
 
 /* Collects what is to be installed, as it was typed. False if a word may change what pip does. */
 static bool read_request(const struct step *step, const struct shell_word *word, const char **verb,
@@ -67,14 +53,14 @@ void judge_pip(const struct step *step, const struct python *python,
     struct arena *arena = &step->probe->arena;
     const char *names = packages.count <= 8 ? texts_join(arena, &packages, " ") : "";
     if (!*names || strlen(names) > MAX_PACKAGES_BYTES)
-        names = "PACKAGES";
-    step_report(step,
-                (struct finding){
-                    .kind = FINDING_INSTALL,
-                    .word = arena_format(arena, "pip %s", verb),
-                    .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
-                                                        : "this Python is externally managed",
-                    .fix = text_among(verb, "install") ? python_install_fix(python, names) : NULL,
-                    .unsure = may_be_reconfigured(step)},
-                NULL);
+        names = NULL;
+    step_report(
+        step,
+        (struct finding){.kind = FINDING_INSTALL,
+                         .word = arena_format(arena, "pip %s", verb),
+                         .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
+                                                             : "this Python is externally managed",
+                         .fix = text_among(verb, "install") ? cure_by_pip(python, names) : NULL,
+                         .unsure = may_be_reconfigured(step)},
+        NULL);
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "env_probe/check/rules/syntax.h"
-#include "env_probe/detect/install/install.h"
 #include "env_probe/detect/program/startup.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
@@ -49,53 +48,71 @@ static bool names_itself(const struct step *step) {
     return word || (step->input.start && span_find(step->input, step->name));
 }
 
+static void report_cure(const struct step *step, const struct program *program) {
+    struct site site;
+    struct cure cure =
+        step_site(step, &site) ? cure_for_program(&site, step->name) : (struct cure){0};
+    /* The system's package would not repair a broken program that is earlier on PATH. */
+    if (program->broken && !cure.replacement)
+        cure = (struct cure){0};
+    struct finding finding = finding_for(step, cure.why ? cure.why : "it is not on PATH", cure.fix);
+    finding.fix_has_line = cure.is_installed;
+    finding.is_final = cure.is_final || program->broken;
+    if (program->broken)
+        finding.why = program->broken;
+    else
+        texts_add(&step->probe->arena, &finding.names, step->name);
+    step_report(step, finding,
+                names_itself(step) && !cure.is_installed
+                    ? NULL
+                    : &(struct edit){step->words->source, cure.replacement});
+}
+
 static void report_missing(const struct step *step, const struct program *program) {
     struct arena *arena = &step->probe->arena;
     const struct shell_word *next = step->words->next;
     const char *why = program->broken ? program->broken : "it is not on PATH";
-    const char *instead = program_instead(step->probe, step->name), *path = NULL;
-    if (instead) {
-        report(step, why, arena_format(arena, "use %s", instead),
-               names_itself(step) ? NULL : &(struct edit){step->words->source, instead});
-    } else if (text_among(step->name, "sudo") && process_is_privileged()) {
+    const char *path = NULL;
+    if (text_among(step->name, "sudo") && process_is_privileged()) {
         bool is_plain = next && next->text[0] != '-' && !(next->traits & SHELL_ASSIGNS) &&
                         next->source.start == step->words->source.start + strlen("sudo ");
         report(step, why, "leave it out: you are root",
                &(struct edit){{step->words->source.start, strlen("sudo ")}, is_plain ? "" : NULL});
     } else if (step->wrapper && known_shell_has_builtin(step->shell, step->name)) {
-        report(step,
-               arena_format(arena, "it is built into the shell, and %s starts only programs",
-                            step->wrapper),
-               NULL, NULL);
+        report(step, "it is built into the shell",
+               arena_format(arena, "run it without %s, which starts only programs", step->wrapper),
+               NULL);
     } else if (step_find_file(step, step->name, &path) == FILE_INSIDE &&
                file_is_regular(step->probe->real, path) &&
                file_may_execute(step->probe->real, path) == 0) {
         report(step, why, arena_format(arena, "use ./%s", step->name), NULL);
     } else {
-        /* The system's package would not mend a broken program that is earlier on PATH. */
-        struct system system = system_find(step->probe);
-        struct installer installer = installer_find(step->probe, &system);
-        report(step, why,
-               program->broken ? NULL : installer_command_for(step->probe, &installer, step->name),
-               NULL);
+        report_cure(step, program);
     }
 }
 
-static const char *fix_for_script(const struct step *step, const char *why) {
-    const char *editor = step->probe->platform == SYS_DARWIN ? "perl -pi -e" : "sed -i";
-    if (!strstr(why, "ends in CR") || !span_is_word(span_of(step->typed), "._/+-"))
-        return NULL;
-    return arena_format(&step->probe->arena, "%s 's/\\r$//' %.100s", editor, step->typed);
+/* `command FILE`, with the file as it is typed where the line starts. NULL for an odd name. */
+static const char *fix_for_file(const struct step *step, const char *command, const char *path) {
+    struct probe *probe = step->probe;
+    const char *file = step->directory == step->workspace
+                           ? step->typed
+                           : path_between(probe, step->workspace, path);
+    file = strlen(file) <= 100 ? shell_word_for(&probe->arena, file) : NULL;
+    return file ? arena_format(&probe->arena, "%s %s", command, file) : NULL;
 }
 
 static void judge_startup(const struct step *step, const char *path) {
     const char *why = program_cannot_start(step->probe->real, path);
+    bool has_cr = why && startup_of(step->probe->real, path).ends_in_cr;
     /* The line may have changed what `#!/usr/bin/env NAME` finds, but not how the file is saved. */
-    if (!why || (step->changed & CHANGED_PATH && !strstr(why, "ends in CR")))
+    if (!why || (step->changed & CHANGED_PATH && !has_cr))
         return;
-    struct finding finding = finding_for(step, why, fix_for_script(step, why));
+    struct finding finding =
+        finding_for(step, why, has_cr ? fix_for_file(step, cure_for_cr(step->probe), path) : NULL);
+    finding.is_final =
+        true; /* The shell's own message blames the script, and not its first line. */
     /* An earlier command may have made the interpreter, as one that makes a venv does. */
-    finding.unsure |= step_may_have_written(step, "") && !strstr(why, "ends in CR");
+    finding.unsure |= step_may_have_written(step, "") && !has_cr;
     step_report(step, finding, NULL);
 }
 
@@ -108,8 +125,7 @@ static void judge_file(const struct step *step, const char *path) {
     else if (step->as_other_user)
         return;
     else if (!error && file_may_execute(tree, path) == EACCES)
-        report(step, "it is not executable",
-               arena_format(&step->probe->arena, "chmod +x %.100s", step->typed), NULL);
+        report(step, "it is not executable", fix_for_file(step, "chmod +x", path), NULL);
     else
         judge_startup(step, path);
 }

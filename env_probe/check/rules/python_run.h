@@ -21,5 +21,3 @@ bool python_behind_script(const struct step *step, struct python *python);
 /* pip.c. `arguments` are those that pip gets. */
 void judge_pip(const struct step *step, const struct python *python,
                const struct shell_word *arguments);
-/* pip.c. The advice that installs these packages for a Python, or NULL. */
-const char *python_install_fix(const struct python *python, const char *packages);

@@ -31,6 +31,8 @@ struct installer {
 
 struct installer installer_find(struct probe *probe, const struct system *system);
 
-/* The whole command that installs a program. NULL if we know no package, or no command works. */
+/* Whether some distribution's package is known to hold a program, a header or a library. */
+bool installer_knows(const char *name);
+/* The whole command that installs one. NULL if we know no package, or no command works. */
 const char *installer_command_for(struct probe *probe, const struct installer *installer,
                                   const char *program);

@@ -96,6 +96,7 @@ static struct startup judge(struct tree tree, const char *path, int depth) {
     if (shebang.is_spoiled_by_cr)
         return (struct startup){
             .fault = "its #! line ends in CR (Windows line endings)",
+            .ends_in_cr = true,
             .fails_in_exec = shebang.interpreter.start[shebang.interpreter.length] == '\r',
         };
     struct startup startup = judge_needed(tree, path, "interpreter", interpreter, depth);

@@ -6,6 +6,7 @@
 struct startup {
     const char *fault;    /* Why it is certain to fail. NULL if it starts, or we cannot tell. */
     bool fails_in_exec;   /* The kernel refuses it, so that a search of PATH can go on. */
+    bool ends_in_cr;      /* The fault is that its #! line does. */
     bool is_out_of_reach; /* A workspace file names an interpreter where we may not look. */
     struct span script;   /* The start of the file, if it has a #! line. */
 };

@@ -17,5 +17,7 @@ struct python_module python_module(const struct python_path *path, const char *n
 
 /* The PyPI package that is known to supply a module, or NULL. */
 const char *python_package_of(const char *module);
+/* The same for a program. */
+const char *python_package_of_program(const char *program);
 /* The module of a package whose name is another, such as yaml for PyYAML; or NULL. */
 const char *python_module_of(const char *package);

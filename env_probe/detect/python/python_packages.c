@@ -19,7 +19,8 @@ static const char same_name[] =
     "spacy sphinx sqlalchemy starlette statsmodels streamlit sympy tabulate tenacity tensorflow "
     "tiktoken tokenizers toml tomli tomlkit torch torchaudio torchvision tornado tox tqdm "
     "transformers twine typer urllib3 uvicorn virtualenv websockets werkzeug wheel xarray xgboost "
-    "xlrd xlsxwriter xmltodict zstandard";
+    "xlrd xlsxwriter xmltodict zstandard faker freezegun marshmallow mock peewee pendulum "
+    "platformdirs psycopg pymysql responses simplejson structlog termcolor ujson unidecode";
 
 static const struct {
     const char *module, *package;
@@ -48,10 +49,16 @@ static const struct {
     {"nacl", "pynacl"},
     {"pptx", "python-pptx"},
     {"psycopg2", "psycopg2-binary"},
+    {"pydantic_settings", "pydantic-settings"},
+    {"pytest_asyncio", "pytest-asyncio"},
+    {"pytest_cov", "pytest-cov"},
+    {"pytest_mock", "pytest-mock"},
     {"sentence_transformers", "sentence-transformers"},
     {"serial", "pyserial"},
     {"skimage", "scikit-image"},
     {"sklearn", "scikit-learn"},
+    {"slugify", "python-slugify"},
+    {"tomli_w", "tomli-w"},
     {"typing_extensions", "typing-extensions"},
     {"yaml", "pyyaml"},
     {"z3", "z3-solver"},
@@ -63,6 +70,26 @@ const char *python_package_of(const char *module) {
         if (strcmp(renamed[i].module, module) == 0)
             return renamed[i].package;
     return text_among(module, same_name) ? module : NULL;
+}
+
+const char *python_package_of_program(const char *program) {
+    static const struct {
+        const char *programs, *package;
+    } others[] = {
+        {"py.test", "pytest"},        {"uvx", "uv"},
+        {"django-admin", "django"},   {"sphinx-build", "sphinx"},
+        {"pip-compile", "pip-tools"}, {"pyproject-build", "build"},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (text_among(program, others[i].programs))
+            return others[i].package;
+    return text_among(program,
+                      "alembic bandit black celery codespell coverage cython flake8 flask "
+                      "gunicorn hatch ipython isort jupyter maturin mkdocs mypy nox pdm pipenv "
+                      "pipx poetry pre-commit pycodestyle pyflakes pylint pyright pytest ruff "
+                      "streamlit tox twine uv uvicorn virtualenv yamllint")
+               ? program
+               : NULL;
 }
 
 const char *python_module_of(const char *package) {

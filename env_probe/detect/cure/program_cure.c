@@ -1,0 +1,141 @@
+/* The cure for a missing program: the first of these that applies. */
+#include "env_probe/detect/cure/places.h"
+
+#include <string.h>
+
+#include "env_probe/detect/install/install.h"
+#include "env_probe/detect/workspace/node_project.h"
+#include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
+#include "env_probe/read/process.h"
+
+/* Programs from npm's registry, by their packages' `bin` keys. Model-written. */
+static const struct node_tool {
+    const char *programs;
+    const char *package; /* NULL if it has the program's name. */
+} node_tools[] = {
+    {"eslint prettier jest vitest mocha vite esbuild rollup tsx ts-node nodemon pnpm yarn", NULL},
+    {"tsc", "typescript"},
+    {"webpack", "webpack-cli"},
+    {"ng", "@angular/cli"},
+    {"nest", "@nestjs/cli"},
+    {"biome", "@biomejs/biome"},
+    {"playwright", "@playwright/test"},
+};
+
+static const char *node_package_of(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(node_tools); i++)
+        if (text_among(name, node_tools[i].programs))
+            return node_tools[i].package ? node_tools[i].package : name;
+    return NULL;
+}
+
+static struct cure by_stand_in(const struct site *site, const char *name) {
+    struct arena *arena = &site->probe->arena;
+    const char *instead = program_instead(site->probe, name);
+    if (!instead)
+        return (struct cure){0};
+    const char *caller = text_among(site->caller, "make gmake")          ? "the makefile"
+                         : text_among(site->caller, "npm pnpm yarn bun") ? "package.json's script"
+                         : site->caller                                  ? site->caller
+                                                                         : "what runs it";
+    return (struct cure){.why = "it is not on PATH",
+                         .fix = site->word.start ? arena_format(arena, "use %s", instead)
+                                                 : arena_format(arena, "change %s to %s in %s",
+                                                                name, instead, caller),
+                         .replacement = instead};
+}
+
+static struct cure by_node_dependencies(const struct site *site, const char *name) {
+    struct probe *probe = site->probe;
+    const char *package = node_package_of(name);
+    bool is_in_script = !site->word.start && text_among(site->caller, "npm pnpm yarn bun");
+    for (size_t i = 0; i < site->project.folders.count; i++) {
+        struct site there = site_in(*site, site->project.folders.items[i]);
+        struct node_project node = node_project_of(probe, &there.project);
+        bool is_listed = texts_has(&node.dependencies, name) ||
+                         (package && texts_has(&node.dependencies, package));
+        /* A script's program may come from a package of any name, unless the system supplies it. */
+        if (!node.manager || node.is_installed ||
+            !(is_listed || (is_in_script && !installer_knows(name))))
+            continue;
+        const char *setup = site_in_folder(&there, node.install);
+        const char *programs = path_in(probe, there.project.directory, "node_modules/.bin");
+        const char *fix = is_in_script ? NULL : fix_with_node_programs(site, setup, programs);
+        return (struct cure){.why = "the project's dependencies are not installed",
+                             .fix = fix ? fix : setup};
+    }
+    return (struct cure){0};
+}
+
+static struct cure by_npx(const struct site *site, const char *name) {
+    struct arena *arena = &site->probe->arena;
+    const char *package = node_package_of(name);
+    if (!package || program_find(site->probe, "npx").state != PROGRAM_FOUND)
+        return (struct cure){0};
+    const char *command = package == name
+                              ? arena_format(arena, "npx --yes %s", name)
+                              : arena_format(arena, "npx --yes -p %s %s", package, name);
+    const char *line = site_line_with(site, site->word, command);
+    return (struct cure){.why = "it is not installed",
+                         .fix = line ? line : arena_format(arena, "run it as `%s`", command)};
+}
+
+static struct cure by_known_fact(const struct site *site, const char *name) {
+    struct probe *probe = site->probe;
+    struct sys_file file;
+    if (text_among(name, "sudo") && process_is_privileged())
+        return (struct cure){.why = "it is not on PATH", .fix = "leave it out: you are root"};
+    /* This is the test that sd_booted(3) documents. */
+    if (text_among(name, "systemctl journalctl") && probe->platform == SYS_LINUX &&
+        file_is_absent(file_stat(probe->system, "/run/systemd/system", &file)))
+        return (struct cure){.why = "no systemd runs here, so start a service's own program",
+                             .is_final = true};
+    if (!text_among(name, "apt apt-get dnf yum apk pacman zypper brew"))
+        return (struct cure){0};
+    struct system system = system_find(probe);
+    struct installer installer = installer_find(probe, &system);
+    if (!installer.command)
+        return (struct cure){0};
+    return (struct cure){
+        .why = "this system has another package manager",
+        .fix = arena_format(&probe->arena, "install packages with `%s`", installer.command)};
+}
+
+struct cure cure_by_system_package(struct probe *probe, const char *name) {
+    if (!installer_knows(name))
+        return (struct cure){0};
+    struct system system = system_find(probe);
+    struct installer installer = installer_find(probe, &system);
+    const char *fix = installer_command_for(probe, &installer, name);
+    if (fix || !installer.obstacle)
+        return (struct cure){.why = fix ? "it is not installed" : NULL, .fix = fix};
+    return (struct cure){.why = arena_format(&probe->arena,
+                                             "it is missing, and no package can be added: %s",
+                                             installer.obstacle),
+                         .is_final = true};
+}
+
+struct cure cure_for_program(const struct site *site, const char *name) {
+    static struct cure (*const cures[])(const struct site *, const char *) = {
+        cure_by_project_copy,
+        by_stand_in,
+        by_known_fact,
+        cure_by_usual_folder,
+        by_node_dependencies,
+        cure_by_python_package,
+        by_npx,
+    };
+    if (!span_is_word(span_of(name), "._+-") || *name == '.')
+        return (struct cure){0};
+    for (size_t i = 0; i < COUNT_OF(cures); i++) {
+        struct cure cure = cures[i](site, name);
+        if (cure.why)
+            return cure;
+    }
+    return cure_by_system_package(site->probe, name);
+}
+
+const char *cure_for_cr(const struct probe *probe) {
+    return probe->platform == SYS_DARWIN ? "perl -pi -e 's/\\r$//'" : "sed -i 's/\\r$//'";
+}
