@@ -177,10 +177,10 @@ static int32_t hint(jaato_instance *instance, const jaato_call *call, const jaat
         return finish(&work, text);
     jaato_outcome outcome;
     sized_copy(&outcome, sizeof outcome, given);
-    const struct run run = {outcome.kind, outcome.exit_status,
+    const struct run run = {outcome.kind, outcome.exit_status, outcome.flags,
                             span_or_empty(outcome.command, outcome.command_length),
                             span_or_empty(outcome.output, outcome.output_length)};
-    const char *line = instance->hints_after_commands ? hint_for(&work.probe, &run) : NULL;
+    const char *line = instance->hints_after_commands ? hint_for(&work.probe, run) : NULL;
     add_answer(&work, line ? answer_text(&work.probe, line) : json_null());
     return finish(&work, text);
 }

@@ -1,60 +1,103 @@
+/* Shows each rule of the table the messages that it asks for. */
 #include "env_probe/hint/hint.h"
 
 #include <string.h>
 
+#include "env_probe/hint/message.h"
+#include "env_probe/hint/table.h"
 #include "env_probe/read/host.h"
 
-#define LABEL "[environment]"
+enum { MAX_MESSAGES = 8 }; /* For each rule. One may cost a search of the repository. */
 
-/* Adds a whole sentence or none. It adds none that has a line break or another control code. */
-PRINTF_LIKE(3, 4)
-static bool add_sentence(struct arena *arena, const char **hint, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    const char *sentence = text_as_utf8(arena, arena_format_list(arena, format, values));
-    va_end(values);
-    for (const char *at = sentence; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            return false;
-    if (strlen(*hint) + 1 + strlen(sentence) > MAX_HINT_BYTES)
-        return false;
-    *hint = arena_format(arena, "%s %s", *hint, sentence);
-    return true;
+/* The whole lines at both ends. A cut line could read as another message. */
+static struct span ends_of(struct arena *arena, struct span output) {
+    if (output.length <= 2 * (size_t)OUTPUT_END_BYTES)
+        return output;
+    struct span start = {output.start, OUTPUT_END_BYTES};
+    struct span end = span_from(output, output.length - OUTPUT_END_BYTES), cut;
+    while (start.length && start.start[start.length - 1] != '\n')
+        start.length--;
+    (void)span_next(&end, '\n', &cut);
+    char *joined = arena_allocate(arena, start.length + end.length + 1);
+    if (!joined)
+        return span_of("");
+    memcpy(joined, start.start, start.length);
+    if (end.length)
+        memcpy(joined + start.length, end.start, end.length);
+    return (struct span){joined, start.length + end.length};
 }
 
-/* A fix stands last and gets no full stop, which a model might take for a part of the command. */
-static bool add_finding(struct arena *arena, const char **hint, const struct finding *finding) {
-    const char *start = strcmp(*hint, LABEL) == 0 ? "" : "| ";
-    return (finding->fix && add_sentence(arena, hint, "%s%s: %s. Fix: %s", start, finding->word,
-                                         finding->why, finding->fix)) ||
-           add_sentence(arena, hint, "%s%s: %s.", start, finding->word, finding->why) ||
-           add_sentence(arena, hint, "%s%s.", start, finding->why);
+/* If the host tells where `cd web && make` ended, then `make` is a line that began there. */
+static struct span without_finished_cd(struct arena *arena, const struct run *run) {
+    const struct shell_command *first = shell_parse(arena, run->line, 0).first;
+    if (!first || first->kind != SHELL_SIMPLE || !text_among(shell_literal(first->words), "cd") ||
+        !first->next || (first->link != SHELL_AND && first->link != SHELL_THEN) ||
+        span_find(run->output, "cd:"))
+        return run->line;
+    return span_from(run->line, (size_t)(first->next->source.start - run->line.start));
 }
 
-/*
- * Most commands work. For those only the silent problems matter, and those need neither PATH nor
- * the commands' environment, which can take the host milliseconds to build.
- */
-static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
-    if (run_has_failed(run) || run_has_complaint(run))
-        return host_prepare_commands(probe) ? 0 : ALL_KINDS;
-    return KIND_BIT(FINDING_SYNTAX) | KIND_BIT(FINDING_NO_SHELL);
+/* A status of 0 speaks only for the last command, and a script may go on after an error. */
+static bool may_hide_failure(const struct failure *failure) {
+    const struct typed *first = failure->commands;
+    if (failure->run->flags & JAATO_RECORD_NO_STATUS)
+        return true;
+    return first &&
+           (first->next || text_among(first->name, "find make sh bash zsh") ||
+            (*first->name && strchr(first->words->text, '/') && !strstr(first->name, "py")));
 }
 
-const char *hint_for(struct probe *probe, const struct run *run) {
-    if (run->ending < JAATO_OUTCOME_EXITED || run->ending > JAATO_OUTCOME_REFUSED)
-        return NULL;
-    struct verdict verdict =
-        check_line(probe, run->line, CHECK_AFTER_RUN, kinds_to_judge(probe, run));
-    const char *hint = LABEL;
-    size_t told = 0;
-    for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
-        const struct finding *finding = &verdict.findings[i];
-        /* What the fix would run into next is no cause, but without it the fix would fail. */
-        if (finding->follows_fix ? told && told == i : run_confirms(run, finding))
-            told += add_finding(&probe->arena, &hint, finding);
+static bool is_due(const struct rule *rule, const struct failure *failure) {
+    uint32_t ending = failure->run->ending;
+    if (rule->time != AFTER_ERROR)
+        return rule->time == AFTER_ANY || ending == JAATO_OUTCOME_TIMED_OUT;
+    return ending != JAATO_OUTCOME_REFUSED &&
+           (run_has_failed(failure->run) || may_hide_failure(failure));
+}
+
+static void try_rule(const struct rule *rule, struct failure *failure) {
+    struct probe *probe = failure->probe;
+    failure->message = span_of("");
+    failure->pattern = failure->name = "";
+    if (!rule->patterns) {
+        rule->explain(failure);
+        return;
     }
-    if (told && told == verdict.count && verdict.rewrite)
-        add_sentence(&probe->arena, &hint, "| Corrected: %s", verdict.rewrite);
-    return told ? hint : NULL;
+    struct texts seen = {0};
+    for (const char *const *pattern = rule->patterns; *pattern; pattern++) {
+        struct span rest = failure->run->output;
+        struct message message;
+        while (!failure->hint && seen.count < MAX_MESSAGES &&
+               message_next(&rest, *pattern, &message)) {
+            failure->message = message.line;
+            failure->pattern = *pattern;
+            failure->name = span_copy(&probe->arena, message.name);
+            const char *key =
+                *failure->name ? failure->name : span_copy(&probe->arena, message.line);
+            if (texts_has(&seen, key) || host_prepare_commands(probe))
+                continue;
+            texts_add(&probe->arena, &seen, key);
+            rule->explain(failure);
+            if (probe->arena.out_of_memory)
+                return;
+        }
+    }
+}
+
+const char *hint_for(struct probe *probe, struct run run) {
+    if (run.ending < JAATO_OUTCOME_EXITED || run.ending > JAATO_OUTCOME_TIMED_OUT ||
+        run.line.length > SHELL_MAX_BYTES)
+        return NULL;
+    run.output = ends_of(&probe->arena, run.output);
+    if (run.flags & JAATO_RECORD_LAST_DIRECTORY)
+        run.line = without_finished_cd(&probe->arena, &run);
+    struct failure failure = {probe, &run, .commands = typed_commands(&probe->arena, run.line)};
+    /* After any other `cd`, we do not know where the line began. */
+    if (run.flags & JAATO_RECORD_LAST_DIRECTORY && typed_find(failure.commands, "cd pushd") &&
+        !span_find(run.output, "cd:"))
+        return NULL;
+    for (const struct rule *const *rule = hint_rules; *rule && !failure.hint; rule++)
+        if (is_due(*rule, &failure))
+            try_rule(*rule, &failure);
+    return failure.hint;
 }

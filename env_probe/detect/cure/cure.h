@@ -29,3 +29,6 @@ struct cure cure_for_modules(const struct site *site, const struct python *pytho
 /* The line that installs packages, given as typed or NULL if unknown, and says how to use them if
  * that changes. */
 const char *cure_by_pip(const struct python *python, const char *packages);
+
+/* For a package that Node cannot find. */
+struct cure cure_for_node_package(const struct site *site, const char *package);

@@ -12,3 +12,7 @@ const char *fix_with_node_programs(const struct site *site, const char *setup, c
 
 /* python_cure.c. For a program that a Python package brings. */
 struct cure cure_by_python_package(const struct site *site, const char *name);
+
+/* node_cure.c. For a program that the project's packages bring, and one that npx can fetch. */
+struct cure cure_by_node_dependencies(const struct site *site, const char *name);
+struct cure cure_by_npx(const struct site *site, const char *name);

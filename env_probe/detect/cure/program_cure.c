@@ -4,31 +4,8 @@
 #include <string.h>
 
 #include "env_probe/detect/install/install.h"
-#include "env_probe/detect/workspace/node_project.h"
 #include "env_probe/read/files.h"
-#include "env_probe/read/path.h"
 #include "env_probe/read/process.h"
-
-/* Programs from npm's registry, by their packages' `bin` keys. Model-written. */
-static const struct node_tool {
-    const char *programs;
-    const char *package; /* NULL if it has the program's name. */
-} node_tools[] = {
-    {"eslint prettier jest vitest mocha vite esbuild rollup tsx ts-node nodemon pnpm yarn", NULL},
-    {"tsc", "typescript"},
-    {"webpack", "webpack-cli"},
-    {"ng", "@angular/cli"},
-    {"nest", "@nestjs/cli"},
-    {"biome", "@biomejs/biome"},
-    {"playwright", "@playwright/test"},
-};
-
-static const char *node_package_of(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(node_tools); i++)
-        if (text_among(name, node_tools[i].programs))
-            return node_tools[i].package ? node_tools[i].package : name;
-    return NULL;
-}
 
 static struct cure by_stand_in(const struct site *site, const char *name) {
     struct arena *arena = &site->probe->arena;
@@ -44,41 +21,6 @@ static struct cure by_stand_in(const struct site *site, const char *name) {
                                                  : arena_format(arena, "change %s to %s in %s",
                                                                 name, instead, caller),
                          .replacement = instead};
-}
-
-static struct cure by_node_dependencies(const struct site *site, const char *name) {
-    struct probe *probe = site->probe;
-    const char *package = node_package_of(name);
-    bool is_in_script = !site->word.start && text_among(site->caller, "npm pnpm yarn bun");
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        struct site there = site_in(*site, site->project.folders.items[i]);
-        struct node_project node = node_project_of(probe, &there.project);
-        bool is_listed = texts_has(&node.dependencies, name) ||
-                         (package && texts_has(&node.dependencies, package));
-        /* A script's program may come from a package of any name, unless the system supplies it. */
-        if (!node.manager || node.is_installed ||
-            !(is_listed || (is_in_script && !installer_knows(name))))
-            continue;
-        const char *setup = site_in_folder(&there, node.install);
-        const char *programs = path_in(probe, there.project.directory, "node_modules/.bin");
-        const char *fix = is_in_script ? NULL : fix_with_node_programs(site, setup, programs);
-        return (struct cure){.why = "the project's dependencies are not installed",
-                             .fix = fix ? fix : setup};
-    }
-    return (struct cure){0};
-}
-
-static struct cure by_npx(const struct site *site, const char *name) {
-    struct arena *arena = &site->probe->arena;
-    const char *package = node_package_of(name);
-    if (!package || program_find(site->probe, "npx").state != PROGRAM_FOUND)
-        return (struct cure){0};
-    const char *command = package == name
-                              ? arena_format(arena, "npx --yes %s", name)
-                              : arena_format(arena, "npx --yes -p %s %s", package, name);
-    const char *line = site_line_with(site, site->word, command);
-    return (struct cure){.why = "it is not installed",
-                         .fix = line ? line : arena_format(arena, "run it as `%s`", command)};
 }
 
 static struct cure by_known_fact(const struct site *site, const char *name) {
@@ -122,9 +64,9 @@ struct cure cure_for_program(const struct site *site, const char *name) {
         by_stand_in,
         by_known_fact,
         cure_by_usual_folder,
-        by_node_dependencies,
+        cure_by_node_dependencies,
         cure_by_python_package,
-        by_npx,
+        cure_by_npx,
     };
     if (!span_is_word(span_of(name), "._+-") || *name == '.')
         return (struct cure){0};

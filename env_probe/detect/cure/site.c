@@ -35,7 +35,7 @@ const char *shell_word_for(struct arena *arena, const char *text) {
                               : arena_format(arena, "'%s%s'", *text == '-' ? "./" : "", text);
 }
 
-static bool has_password(struct span line) {
+bool line_has_password(struct span line) {
     for (const char *url; (url = span_find(line, "://"));) {
         line = span_from(line, (size_t)(url - line.start) + strlen("://"));
         struct span rest = line, word;
@@ -47,7 +47,7 @@ static bool has_password(struct span line) {
 
 bool may_repeat_line(struct span line) {
     return line.length && line.length <= MAX_REPEATED_BYTES && !span_find(line, "\n") &&
-           !span_find(line, "\t") && !has_password(line);
+           !span_find(line, "\t") && !line_has_password(line);
 }
 
 const char *site_line_with(const struct site *site, struct span old, const char *text) {

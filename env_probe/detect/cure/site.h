@@ -20,6 +20,8 @@ struct site site_in(struct site site, const char *directory);
 
 /* A word as a shell must be given it. NULL if it needs more than a pair of quotes. */
 const char *shell_word_for(struct arena *arena, const char *text);
+/* Whether a URL in the line has a user name or a password. */
+bool line_has_password(struct span line);
 /* Whether a line is fit to be said again: it is one short line, and has no password in a URL. */
 bool may_repeat_line(struct span line);
 

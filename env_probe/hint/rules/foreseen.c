@@ -1,6 +1,13 @@
-#include "env_probe/hint/evidence.h"
+/*
+ * What `check` finds in the line, if the output bears it out. The command has changed the machine
+ * by then, and may have failed for a reason of its own, so a finding alone proves nothing.
+ */
+#include "env_probe/hint/rule.h"
 
 #include <string.h>
+
+#include "env_probe/check/check.h"
+#include "env_probe/read/host.h"
 
 /* clang-format off */
 /* What shells, env, sudo, xargs, find, version managers and jaato print for a program. */
@@ -26,6 +33,7 @@ static const char *const refuses_install[] = {
     "activated virtualenv", "are you root", "Permission denied", "superuser",
     "unless you are root", "Root privileges", "password is required", "no new privileges",
     "Read-only file system", "Unable to locate package", "no installation candidate", "Abort.",
+    "Failed to create: /var/cache", "interactive authentication is required",
     NULL,
 };
 /* clang-format on */
@@ -98,11 +106,8 @@ static bool line_confirms(struct span line, const struct finding *finding) {
     }
 }
 
-bool run_has_failed(const struct run *run) {
-    return run->ending != JAATO_OUTCOME_EXITED || run->status != 0;
-}
-
-bool run_has_complaint(const struct run *run) {
+/* Whether the output tells of a failure that the machine may have caused, whatever the status. */
+static bool run_has_complaint(const struct run *run) {
     return span_find(run->output, no_module) || has_phrase(run->output, refuses_install) ||
            has_phrase(run->output, cannot_start) || has_phrase(run->output, bad_option);
 }
@@ -115,7 +120,7 @@ static bool was_reached(const struct run *run, const struct finding *finding) {
     return !run_has_failed(run) || !has_phrase(before, stops);
 }
 
-bool run_confirms(const struct run *run, const struct finding *finding) {
+static bool run_confirms(const struct run *run, const struct finding *finding) {
     if (run->ending == JAATO_OUTCOME_REFUSED || finding->kind == FINDING_REFUSED)
         return run->ending == JAATO_OUTCOME_REFUSED && finding->kind == FINDING_REFUSED &&
                finding->names.count && span_find(run->output, finding->names.items[0]);
@@ -123,9 +128,43 @@ bool run_confirms(const struct run *run, const struct finding *finding) {
         return finding->silent || run_has_failed(run);
     if (finding->silent && !finding->unsure && was_reached(run, finding))
         return true;
+    if (run->flags & JAATO_RECORD_CUT_OUTPUT && run_has_failed(run) && !finding->unsure &&
+        was_reached(run, finding))
+        return true;
     struct span line;
     for (struct span rest = run->output; span_next(&rest, '\n', &line);)
         if (line_confirms(line, finding))
             return true;
     return false;
 }
+
+/*
+ * Most commands work. For those only the silent problems matter, and those need neither PATH nor
+ * the commands' environment, which can take the host milliseconds to build.
+ */
+static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
+    if (run_has_failed(run) || run_has_complaint(run))
+        return host_prepare_commands(probe) ? 0 : ALL_KINDS;
+    return KIND_BIT(FINDING_SYNTAX) | KIND_BIT(FINDING_NO_SHELL);
+}
+
+static void explain(struct failure *failure) {
+    const struct run *run = failure->run;
+    struct verdict verdict =
+        check_line(failure->probe, run->line, CHECK_AFTER_RUN, kinds_to_judge(failure->probe, run));
+    size_t told = 0;
+    for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
+        const struct finding *finding = &verdict.findings[i];
+        /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
+        if (finding->follows_fix ? !told || told != i : !run_confirms(run, finding))
+            continue;
+        bool is_last_of_all = told + 1 == verdict.count;
+        told +=
+            hint_give(failure, (struct advice){finding->word, finding->why, finding->fix,
+                                               .corrected = is_last_of_all ? verdict.rewrite : NULL,
+                                               .fix_has_line = finding->fix_has_line,
+                                               .is_final = finding->is_final});
+    }
+}
+
+const struct rule foreseen_rule = {AFTER_ANY, NULL, explain};

@@ -1,0 +1,87 @@
+/* The cures for a missing package or program from npm's registry. */
+#include "env_probe/detect/cure/places.h"
+
+#include "env_probe/detect/install/install.h"
+#include "env_probe/detect/workspace/node_project.h"
+#include "env_probe/read/path.h"
+
+static const char well_known_packages[] =
+    "axios chalk commander cors dayjs dotenv express glob js-yaml jsonwebtoken lodash minimist "
+    "moment "
+    "pg react react-dom semver typescript uuid ws yaml yargs zod";
+
+/* Programs from npm's registry, by their packages' `bin` keys. Model-written. */
+static const struct node_tool {
+    const char *programs;
+    const char *package; /* NULL if it has the program's name. */
+} node_tools[] = {
+    {"eslint prettier jest vitest mocha vite esbuild rollup tsx ts-node nodemon pnpm yarn", NULL},
+    {"tsc", "typescript"},
+    {"webpack", "webpack-cli"},
+    {"ng", "@angular/cli"},
+    {"nest", "@nestjs/cli"},
+    {"biome", "@biomejs/biome"},
+    {"playwright", "@playwright/test"},
+};
+
+static const char *node_package_of(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(node_tools); i++)
+        if (text_among(name, node_tools[i].programs))
+            return node_tools[i].package ? node_tools[i].package : name;
+    return NULL;
+}
+
+struct cure cure_by_node_dependencies(const struct site *site, const char *name) {
+    struct probe *probe = site->probe;
+    const char *package = node_package_of(name);
+    bool is_in_script = !site->word.start && text_among(site->caller, "npm pnpm yarn bun");
+    for (size_t i = 0; i < site->project.folders.count; i++) {
+        struct site there = site_in(*site, site->project.folders.items[i]);
+        struct node_project node = node_project_of(probe, &there.project);
+        bool is_listed = texts_has(&node.dependencies, name) ||
+                         (package && texts_has(&node.dependencies, package));
+        /* A script's program may come from a package of any name, unless the system supplies it. */
+        if (!node.manager || node.is_installed ||
+            !(is_listed || (is_in_script && !installer_knows(name))))
+            continue;
+        const char *setup = site_in_folder(&there, node.install);
+        const char *programs = path_in(probe, there.project.directory, "node_modules/.bin");
+        const char *fix = is_in_script ? NULL : fix_with_node_programs(site, setup, programs);
+        return (struct cure){.why = "the project's dependencies are not installed",
+                             .fix = fix ? fix : setup};
+    }
+    return (struct cure){0};
+}
+
+struct cure cure_by_npx(const struct site *site, const char *name) {
+    struct arena *arena = &site->probe->arena;
+    const char *package = node_package_of(name);
+    if (!package || program_find(site->probe, "npx").state != PROGRAM_FOUND)
+        return (struct cure){0};
+    const char *command = package == name
+                              ? arena_format(arena, "npx --yes %s", name)
+                              : arena_format(arena, "npx --yes -p %s %s", package, name);
+    const char *line = site_line_with(site, site->word, command);
+    return (struct cure){.why = "it is not installed",
+                         .fix = line ? line : arena_format(arena, "run it as `%s`", command)};
+}
+
+struct cure cure_for_node_package(const struct site *site, const char *package) {
+    struct probe *probe = site->probe;
+    if (!site->project.folders.count || node_project_has(probe, &site->project, package))
+        return (struct cure){0};
+    for (size_t i = 0; i < site->project.folders.count; i++) {
+        struct site there = site_in(*site, site->project.folders.items[i]);
+        struct node_project node = node_project_of(probe, &there.project);
+        if (texts_has(&node.dependencies, package) && !node.is_installed)
+            return (struct cure){.why = "the project's dependencies are not installed",
+                                 .fix = site_in_folder(&there, node.install)};
+    }
+    const char *manager = node_project_of(probe, &site->project).manager;
+    if (!text_among(package, well_known_packages))
+        return (struct cure){0};
+    const char *line = !manager || text_among(manager, "npm")
+                           ? arena_format(&probe->arena, "npm install %s", package)
+                           : arena_format(&probe->arena, "%s add %s", manager, package);
+    return (struct cure){.why = "it is not installed", .fix = site_in_folder(site, line)};
+}

@@ -1,0 +1,118 @@
+#include "env_probe/hint/never_ends.h"
+
+#include <string.h>
+
+#include "env_probe/detect/python/python.h"
+
+/* From each program's manual. */
+static const struct follower {
+    const char *names;
+    const char *verb;    /* NULL for any. */
+    const char *options; /* With one of these it never ends. */
+} followers[] = {
+    {"tail journalctl", NULL, "-f -F --follow"},
+    {"docker podman kubectl", "logs", "-f --follow"},
+    {"docker", "compose", "--follow"},
+    {"tsc webpack rollup mocha sass", NULL, "-w --watch"},
+    {"jest vitest node esbuild npm pnpm yarn", NULL, "--watch --watchAll"},
+    {"kubectl", "get", "-w --watch"},
+};
+
+/* These end only with such an option. */
+static const struct counter {
+    const char *name, *letters, *options;
+} counters[] = {
+    {"ping", "cw", "-c 4"},
+    {"top", "nl", "-b -n 1"},
+};
+
+static const struct server {
+    const char *names;
+    const char *words; /* It has one of these arguments. NULL if it needs none. */
+} servers[] = {
+    {"daphne gunicorn http-server hypercorn mongod nodemon postgres redis-server serve uvicorn",
+     NULL},
+    {"python", "http.server uvicorn gunicorn runserver"},
+    {"django-admin manage.py", "runserver"},
+    {"fastapi flask streamlit", "run dev"},
+    {"npm pnpm yarn bun", "dev serve start preview watch"},
+    {"astro next ng nuxt vite webpack hugo jekyll mkdocs rails", "dev serve server start preview"},
+    {"jupyter", "lab notebook"},
+    {"php", "-S"},
+    {"nc ncat", "-l -lk -lp"},
+    {"busybox", "httpd"},
+};
+
+/* The option with the blank before it, so that the line reads well without it. */
+static struct span with_blank(const struct shell_word *word) {
+    return (struct span){word->source.start - 1, word->source.length + 1};
+}
+
+/* `tail -fn 20` and `tail -20f` have the letter among others. */
+static struct endless grouped_follow(struct arena *arena, const struct typed *command) {
+    for (const struct shell_word *word = command->words->next; word; word = word->next) {
+        const char *letter =
+            word->text[0] == '-' && word->text[1] != '-' ? strpbrk(word->text, "fF") : NULL;
+        if (letter)
+            return (struct endless){
+                "with -f it follows its input for ever", "leave the f out", word->source,
+                arena_format(arena, "%.*s%s", (int)(letter - word->text), word->text, letter + 1)};
+    }
+    return (struct endless){0};
+}
+
+struct endless endless_form_of(struct arena *arena, const struct typed *command) {
+    for (const struct follower *row = followers; row < followers + COUNT_OF(followers); row++) {
+        const struct shell_word *option = typed_argument(command, row->options);
+        if (option && text_among(command->name, row->names) &&
+            (!row->verb || text_among(typed_verb(command), row->verb)))
+            return (struct endless){
+                arena_format(arena, "with %s it waits for changes for ever", option->text),
+                arena_format(arena, "leave %s out", option->text), with_blank(option), ""};
+    }
+    for (const struct counter *row = counters; row < counters + COUNT_OF(counters); row++)
+        if (text_among(command->name, row->name) && !typed_has_letter(command, row->letters))
+            return (struct endless){
+                "it repeats for ever", arena_format(arena, "add %s", row->options),
+                command->words->source, arena_format(arena, "%s %s", row->name, row->options)};
+    if (text_among(command->name, "watch"))
+        return (struct endless){"it repeats for ever",
+                                .fix = "run its command once, without watch"};
+    if (text_among(command->name, "docker docker-compose") && typed_argument(command, "up") &&
+        !typed_argument(command, "-d --detach --wait --abort-on-container-exit --exit-code-from"))
+        return (struct endless){"it follows the containers for ever", "add -d",
+                                typed_argument(command, "up")->source, "up -d"};
+    return text_among(command->name, "tail") ? grouped_follow(arena, command) : (struct endless){0};
+}
+
+static bool has_any(struct span text, const char *const *phrases, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (span_find(text, phrases[i]))
+            return true;
+    return false;
+}
+
+bool is_server(const struct typed *command, struct span code, struct span output) {
+    static const char *const calls[] = {"serve_forever(", "app.run(", "uvicorn.run(", "run_app(",
+                                        ".listen("};
+    static const char *const banners[] = {"istening on",    "istening at",   "Serving HTTP",
+                                          "unning on http", "erver running", "erver started",
+                                          "CTRL+C to quit"};
+    enum { BANNER_BYTES = 400 };
+    const char *name = python_is_name(span_of(command->name)) ? "python" : command->name;
+    for (const struct server *row = servers; row < servers + COUNT_OF(servers); row++)
+        if (text_among(name, row->names) && (!row->words || typed_argument(command, row->words)) &&
+            !typed_argument(command, "install test"))
+            return true;
+    if (text_among(name, "python") && typed_argument(command, "flask streamlit") &&
+        typed_argument(command, "run"))
+        return true;
+    /* A test often starts a server of its own, and is then merely slow. */
+    if (span_find(command->command->source, "test") ||
+        !(typed_script(command) || text_among(name, "python node make go cargo java")))
+        return false;
+    struct span end =
+        span_from(output, output.length > BANNER_BYTES ? output.length - BANNER_BYTES : 0);
+    return has_any(end, banners, COUNT_OF(banners)) ||
+           (has_any(code, calls, COUNT_OF(calls)) && !span_find(code, "Thread("));
+}

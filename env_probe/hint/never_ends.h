@@ -1,0 +1,16 @@
+/* The commands that run until they are stopped: those that follow or watch, and servers. */
+#pragma once
+
+#include "env_probe/hint/typed.h"
+
+struct endless {
+    const char *why; /* NULL if the command ends by itself. */
+    const char *fix; /* In words. */
+    /* The same as an edit of the line. `old` has no start if there is none. */
+    struct span old;
+    const char *text;
+};
+
+struct endless endless_form_of(struct arena *arena, const struct typed *command);
+/* `code` is the script that the command runs, or else the command itself. */
+bool is_server(const struct typed *command, struct span code, struct span output);

@@ -1,0 +1,80 @@
+#include "env_probe/hint/quotation.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "env_probe/hint/files.h"
+#include "env_probe/hint/message.h"
+
+static const char remote[] = "adb aws az chroot docker docker-compose gcloud kubectl lxc nerdctl "
+                             "oc podman rsync scp ssh sshpass vagrant wsl";
+static const char fetching[] = "curl dmesg gh glab journalctl systemctl wget";
+static const char reading[] = "awk bat cat cut diff egrep grep head jq less more nl rg sed sort "
+                              "strings tac tail uniq zcat zgrep";
+
+bool is_remote(const struct typed *command) {
+    return command && *command->name && text_among(command->name, remote);
+}
+
+static bool line_writes(const struct failure *failure, const char *file) {
+    for (const struct typed *each = failure->commands; each; each = each->next) {
+        for (const struct shell_redirect *to = each->command->redirects; to; to = to->next)
+            if (to->target && text_among(to->symbol, "> &> >|") &&
+                strcmp(to->target->text, file) == 0)
+                return true;
+        if (text_among(each->name, "tee") && typed_argument(each, file))
+            return true;
+    }
+    return false;
+}
+
+static bool may_hold(const struct failure *failure, const struct site *site,
+                     const struct shell_word *word, const char *key) {
+    if (word->text[0] == '-' || line_writes(failure, word->text))
+        return false;
+    if (!shell_literal(word))
+        return true;
+    struct walk file = site_walk(site, word->text);
+    if (file.error == EXDEV)
+        return span_is_word(span_of(word->text), "._/-") && !span_ends(span_of(word->text), "/");
+    const char *text = file.error ? "" : site_text(site, word->text);
+    return !text || strstr(text, key);
+}
+
+static bool prints_files(const struct failure *failure, const struct typed *command,
+                         const char *key) {
+    struct site site = failure_site(failure, command);
+    for (const struct shell_redirect *from = command->command->redirects; from; from = from->next)
+        if (text_among(from->symbol, "<") && from->target &&
+            may_hold(failure, &site, from->target, key))
+            return true;
+    for (const struct shell_word *word = command->words->next; word; word = word->next)
+        if (may_hold(failure, &site, word, key))
+            return true;
+    /* These search the whole folder when they get no file. */
+    return text_among(command->wrapper, "xargs") ||
+           (!command->has_input &&
+            (text_among(command->name, "rg") ||
+             (text_among(command->name, "grep") && typed_has_letter(command, "rR"))));
+}
+
+bool may_be_quotation(const struct failure *failure) {
+    const char *key = message_key(&failure->probe->arena, failure->pattern);
+    for (const struct typed *each = failure->commands; each; each = each->next) {
+        if (!*each->name)
+            continue;
+        bool has_key = span_find(each->command->source, key);
+        if (is_remote(each) || text_among(each->name, fetching) ||
+            (has_key && !(each->has_input && text_among(each->name, reading))) ||
+            (text_among(each->name, "git") &&
+             text_among(typed_verb(each), "blame diff grep log show")) ||
+            (text_among(each->name, "find") && typed_argument(each, reading)) ||
+            (text_among(each->name, reading) && prints_files(failure, each, key)))
+            return true;
+        for (const struct shell_redirect *input = each->command->redirects; input;
+             input = input->next)
+            if (input->heredoc.start && span_find(input->heredoc, key))
+                return true;
+    }
+    return false;
+}

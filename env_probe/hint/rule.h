@@ -1,0 +1,58 @@
+/*
+ * What a hint's rule is given, and how it answers. A rule recognises a message, confirms its cause
+ * on the machine, and gives the cure. Each has a file in rules/ and a row in table.c.
+ */
+#pragma once
+
+#include "env_probe/detect/cure/cure.h"
+#include "env_probe/hint/run.h"
+#include "env_probe/hint/typed.h"
+
+struct failure {
+    struct probe *probe;
+    const struct run *run;
+    const struct typed *commands; /* The line's simple commands, in order. */
+
+    /* The line of output that matched, its pattern, and what % or @ stood for. Each may be "". */
+    struct span message;
+    const char *pattern;
+    const char *name;
+
+    const char *hint; /* So far; NULL at first. Only hint_give changes it. */
+};
+
+enum rule_time {
+    AFTER_ERROR,   /* The line failed, or may hide a failure as a pipe does. */
+    AFTER_TIMEOUT, /* The host stopped waiting for it. */
+    AFTER_ANY,
+};
+
+struct rule {
+    enum rule_time time;
+    /*
+     * `explain` is called for each line of the output that matches one of these, until it gives a
+     * hint. message.h describes their form. The list ends in NULL. Without one, it is called once.
+     */
+    const char *const *patterns;
+    void (*explain)(struct failure *failure);
+};
+
+/* It is shown as "word: why. Fix: fix | Corrected: corrected". */
+struct advice {
+    const char *word, *why;
+    const char *fix;       /* A line that is typed where the first began, or else words. */
+    const char *corrected; /* The whole line with only words replaced, or NULL. */
+    bool fix_has_line;     /* The fix is the line after a prefix, so `corrected` replaces it. */
+    bool is_final;         /* It needs no fix: `why` tells what ends the search. */
+    /* The command that is at fault, if that is sure. Without it the message may be a quotation. */
+    const struct typed *command;
+};
+
+/* Adds the advice and returns true, unless it has no cure, does not fit, or rests on a quotation.
+ */
+bool hint_give(struct failure *failure, struct advice advice);
+
+/* The site of one of the line's commands; for NULL, of something that the line started. */
+struct site failure_site(const struct failure *failure, const struct typed *command);
+/* The site's line with a word replaced, in a form that this host runs; or NULL. */
+const char *failure_corrected(const struct site *site, struct span word, const char *text);

@@ -1,0 +1,92 @@
+/* A build tool or git that found no project where it ran, though one other folder has one. */
+#include "env_probe/hint/rule.h"
+
+#include <errno.h>
+
+#include "env_probe/hint/files.h"
+#include "env_probe/hint/harm.h"
+#include "env_probe/read/path.h"
+
+static const char *const patterns[] = {
+    "#: *No targets specified and no makefile found*",
+    "#: *No rule to make target *",
+    "fatal: not a git repository*",
+    "enoent *package.json*",
+    "The 'npm ci' command can only install with an existing*",
+    "*ERR_PNPM_NO_*",
+    "error Couldn't find a package.json file*",
+    "error: could not find 'Cargo.toml' in *",
+    "*go.mod file not found in current directory*",
+    "*does not contain main module*",
+    "go: cannot find main module*",
+    "*does not appear to contain CMakeLists.txt*",
+    "*either 'setup.py' nor 'pyproject.toml' found*",
+    "error: No 'pyproject.toml' found*",
+    "Poetry could not find a pyproject.toml file*",
+    NULL,
+};
+
+static const struct tool {
+    const char *names;
+    const char *files; /* Any one of these marks a project. */
+    const char *sign;  /* Its messages hold this, so another tool of the line is not blamed. */
+} tools[] = {
+    {"make gmake", "Makefile makefile GNUmakefile", "make"},
+    {"git", ".git", "git"},
+    {"npm pnpm yarn", "package.json", "package"},
+    {"cargo", "Cargo.toml", "Cargo"},
+    {"go", "go.mod", "mod"},
+    {"cmake", "CMakeLists.txt", "CMake"},
+    {"pip pip3 python python3 uv poetry", "pyproject.toml setup.py", "pyproject"},
+};
+
+/* The one other folder that has one of the files, if the site's own has none. */
+static const char *folder_of_project(const struct site *site, const struct tool *tool) {
+    struct texts files = texts_split(&site->probe->arena, tool->files, ' ');
+    const char *folder = NULL;
+    for (size_t i = 0; i < files.count; i++)
+        if (site_walk(site, files.items[i]).error != ENOENT)
+            return NULL;
+    for (size_t i = 0; i < files.count && !folder; i++)
+        folder = site_search(site, files.items[i]);
+    return folder;
+}
+
+static void explain_command(struct failure *failure, const struct typed *command,
+                            const struct tool *tool) {
+    struct probe *probe = failure->probe;
+    struct arena *arena = &probe->arena;
+    struct site site = failure_site(failure, command);
+    const char *folder = folder_of_project(&site, tool);
+    const char *way =
+        folder ? shell_word_for(arena, path_between(probe, site.project.directory, folder)) : NULL;
+    if (!way || line_does_harm(command) || typed_argument(command, "-C -f --prefix"))
+        return;
+    const char *here = path_between(probe, site.project.top, site.project.directory);
+    struct span before = {command->command->source.start, 0};
+    const char *line =
+        site.is_posix ? site_line_with(&site, before, arena_format(arena, "cd %s && ", way)) : NULL;
+    /* These two change the folder themselves, which needs no shell and leaves the next command's
+     * alone. */
+    bool has_option =
+        text_among(command->name, "make gmake git") && !typed_find(command->next, tool->names);
+    const char *with_option = arena_format(arena, "%s -C %s", command->name, way);
+    hint_give(failure,
+              (struct advice){command->name,
+                              arena_format(arena, "it ran in %s, and its project is in %s",
+                                           text_among(here, ".") ? "the top folder" : here, way),
+                              line ? line : arena_format(arena, "run it in %s", way),
+                              .corrected =
+                                  has_option ? site_line_with(&site, site.word, with_option) : NULL,
+                              .fix_has_line = true, .command = command});
+}
+
+static void explain(struct failure *failure) {
+    for (size_t i = 0; i < COUNT_OF(tools) && !failure->hint; i++) {
+        const struct typed *command = typed_find(failure->commands, tools[i].names);
+        if (command && span_find(failure->message, tools[i].sign))
+            explain_command(failure, command, &tools[i]);
+    }
+}
+
+const struct rule no_project_rule = {AFTER_ERROR, patterns, explain};

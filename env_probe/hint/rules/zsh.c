@@ -1,0 +1,140 @@
+/* Words that bash leaves alone, and that zsh has read in a way of its own. */
+#include "env_probe/hint/rule.h"
+
+#include <string.h>
+
+#include "env_probe/detect/shell/command_shell.h"
+#include "env_probe/hint/harm.h"
+
+static const char no_match[] = "#: no matches found: @";
+static const char bad_pattern[] = "#: bad pattern: @";
+static const char no_command[] = "#: command not found: @";
+static const char no_path[] = "#: no such file or directory: @";
+static const char read_only[] = "#: read-only variable: %";
+static const char *const patterns[] = {
+    no_match, bad_pattern, no_command, no_path, read_only, "#: @ not found", NULL,
+};
+
+static void advise_word(struct failure *failure, const struct typed *command,
+                        const struct shell_word *word, const char *why, const char *fix,
+                        const char *right) {
+    struct arena *arena = &failure->probe->arena;
+    struct site site = failure_site(failure, command);
+    hint_give(
+        failure,
+        (struct advice){
+            span_copy(arena, word->source), why, arena_format(arena, "%s: %s", fix, right),
+            .corrected = does_harm(command) ? NULL : site_line_with(&site, word->source, right),
+            .command = command});
+}
+
+static const char *in_quotes(struct arena *arena, const struct shell_word *word) {
+    const char *quote = word->traits & SHELL_EXPANDS ? "\"" : "'";
+    return word->traits & SHELL_QUOTED
+               ? (shell_literal(word) || word->traits & SHELL_EXPANDS || strchr(word->text, '\'')
+                      ? NULL
+                      : arena_format(arena, "'%s'", word->text))
+               : arena_format(arena, "%s%s%s", quote, span_copy(arena, word->source), quote);
+}
+
+/* Whether the message names this word, in which a variable may stand for any text. */
+static bool is_named(const struct failure *failure, const struct shell_word *word) {
+    const char *last = strrchr(word->text, *SHELL_UNKNOWN_PART);
+    return last ? span_ends(span_of(failure->name), last + 1) && last[1]
+                : strcmp(word->text, failure->name) == 0;
+}
+
+static void explain_glob(struct failure *failure, const struct typed *command,
+                         const struct shell_word *word) {
+    static const char why[] = "zsh stops at a glob that matches no file";
+    struct arena *arena = &failure->probe->arena;
+    const char *quoted = in_quotes(arena, word);
+    /* Where `ls *.txt` is the whole line, the message says all that there is to say. */
+    bool wants_files =
+        strchr(word->text, '*') && text_among(command->name, "cat du head ls stat tail wc");
+    if (command->command->kind == SHELL_FOR)
+        advise_word(failure, command, word, why, "let it match none",
+                    arena_format(arena, "%s(N)", span_copy(arena, word->source)));
+    else if (quoted && (!wants_files || failure->commands->next))
+        advise_word(failure, command, word, why, "quote it", quoted);
+}
+
+static bool is_in_variable(char letter) {
+    return text_is_letter(letter) || text_is_digit(letter) || letter == '_';
+}
+
+/* The line with another name for the variable, wherever it is set or read; NULL if it sets none. */
+static const char *renamed(struct arena *arena, struct span line, const char *name) {
+    static const char *const setters[] = {"for ", "read ", "read -r ", "local "};
+    const char *result = "";
+    size_t length = strlen(name), done = 0;
+    bool is_set = false;
+    for (size_t at = 0; at + length <= line.length; at++) {
+        struct span before = {line.start, at}, after = span_from(line, at + length);
+        if (memcmp(line.start + at, name, length) != 0 ||
+            (after.length && is_in_variable(*after.start)))
+            continue;
+        bool sets = span_starts(after, "=") && (!at || strchr(" ;(\n", line.start[at - 1]));
+        for (size_t i = 0; i < COUNT_OF(setters); i++)
+            sets |= span_ends(before, setters[i]);
+        if (!sets && !span_ends(before, "$") && !span_ends(before, "${"))
+            continue;
+        is_set |= sets;
+        /* A long line is never shown again, and copying it for each use would take too long. */
+        if (may_repeat_line(line))
+            result = arena_format(arena, "%s%.*smy_", result, (int)(at - done), line.start + done);
+        done = at;
+    }
+    return is_set
+               ? arena_format(arena, "%s%.*s", result, (int)(line.length - done), line.start + done)
+               : NULL;
+}
+
+static void explain_variable(struct failure *failure, const char *name, const char *why) {
+    struct arena *arena = &failure->probe->arena;
+    struct span line = span_trim(failure->run->line);
+    const char *corrected = renamed(arena, line, name);
+    if (corrected)
+        hint_give(failure,
+                  (struct advice){name, why,
+                                  arena_format(arena, "use another name, such as my_%s", name),
+                                  .corrected = may_repeat_line(line) ? corrected : NULL,
+                                  .command = failure->commands});
+}
+
+static void explain_word(struct failure *failure, const struct typed *command,
+                         const struct shell_word *word) {
+    struct arena *arena = &failure->probe->arena;
+    const char *pattern = failure->pattern;
+    struct span variable = span_from(word->source, 1);
+    if (pattern == no_match || pattern == bad_pattern) {
+        if (is_named(failure, word))
+            explain_glob(failure, command, word);
+    } else if (pattern == no_command || pattern == no_path) {
+        if (word == command->words && strchr(failure->name, ' ') &&
+            span_starts(word->source, "$") && span_is_word(variable, "_"))
+            advise_word(failure, command, word, "zsh does not split a variable at its spaces",
+                        "ask for it", arena_format(arena, "${=%s}", span_copy(arena, variable)));
+    } else if (span_starts(word->source, "=") && strcmp(word->text + 1, failure->name) == 0 &&
+               in_quotes(arena, word)) {
+        advise_word(failure, command, word,
+                    "zsh takes a word that starts with = for a program's name", "quote it",
+                    in_quotes(arena, word));
+    }
+}
+
+static void explain(struct failure *failure) {
+    if (!text_among(command_shell_find(failure->probe).name, "zsh"))
+        return;
+    if (failure->pattern == read_only && text_among(failure->name, "status"))
+        explain_variable(failure, "status", "zsh keeps this variable read-only");
+    if (failure->pattern == no_command && span_is_word(span_of(failure->name), "._-") &&
+        program_find(failure->probe, failure->name).state == PROGRAM_FOUND)
+        explain_variable(failure, "path",
+                         "zsh ties this variable to PATH, so programs are no longer found");
+    for (const struct typed *each = failure->commands; each; each = each->next)
+        for (const struct shell_word *word = each->words; word && !failure->hint; word = word->next)
+            explain_word(failure, each, word);
+}
+
+const struct rule zsh_rule = {AFTER_ERROR, patterns, explain};
