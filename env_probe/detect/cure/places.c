@@ -104,6 +104,9 @@ struct cure cure_by_usual_folder(const struct site *site, const char *name) {
         bool is_in_home = *folder != '/';
         if (is_in_home && !(home && path_is_absolute(home)))
             continue;
+        /* A PATH that leaves out even /usr/bin's copy was cut down on purpose. */
+        if (!is_in_home && file_exists(probe->system, path_in(probe, "/usr/bin", name)))
+            continue;
         bool has_versions = strchr(folder, '*');
         folder = is_in_home ? path_in(probe, home, folder) : folder;
         folder = has_versions ? best_version(site, folder, name) : folder;
