@@ -27,8 +27,12 @@ LINK_linux := -shared -Wl,--version-script=abi/exports.map,-z,defs,-z,relro,-z,n
 LINK_darwin := -dynamiclib -Wl,-exported_symbol,_jaato_plugin_init
 LINK_windows := -shared -static-libgcc
 LIBS_windows := -ladvapi32
+HOOK_LINK_linux := -Wl,--as-needed,-z,relro,-z,now,--gc-sections
+HOOK_LIBS_linux := -ldl
 
 LIBRARY := $(BUILD)/environment.$(SUFFIX_$(SYSTEM))
+HOOK := $(if $(filter windows,$(SYSTEM)),,$(BUILD)/jaato-env-hook)
+HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard abi/hook/*.c))
 PORTABLE_SOURCES := plugin.c \
     $(filter-out env_probe/sys/%,$(wildcard env_probe/*.c env_probe/*/*.c env_probe/*/*/*.c session/*.c))
 SOURCES := $(PORTABLE_SOURCES) $(wildcard $(SYS_$(SYSTEM):%=env_probe/sys/%*.c))
@@ -41,6 +45,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wst
 LANGUAGE = -std=c11 -I. $(DEFINES_$(SYSTEM)) -DPLUGIN_VERSION='"$(VERSION)"' $(DEPENDENCY_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(HARDEN_$(SYSTEM)) $(CPPFLAGS) $(CFLAGS)
 LINK ?= $(CC) $(CFLAGS) $(LINK_$(SYSTEM)) $(LDFLAGS)
+LINK_HOOK ?= $(CC) $(CFLAGS) $(HOOK_LINK_$(SYSTEM)) $(LDFLAGS)
 
 # `make -s` is silent.
 SAY := $(if $(findstring s,$(filter-out --%,$(firstword -$(MAKEFLAGS)))),true,echo)
@@ -48,11 +53,15 @@ SAY := $(if $(findstring s,$(filter-out --%,$(firstword -$(MAKEFLAGS)))),true,ec
 .PHONY: all dependencies run install uninstall clean help
 .DELETE_ON_ERROR:
 
-all: $(LIBRARY) ## Build the library. Installs nothing.
+all: $(LIBRARY) $(HOOK) ## Build the library and the hook. Installs nothing.
 
 $(LIBRARY): $(OBJECTS) abi/exports.map
 	@$(SAY) "  LINK $@"
 	@$(LINK) -o $@ $(OBJECTS) $(DEPENDENCY_LIBS) $(LIBS_$(SYSTEM))
+
+$(BUILD)/jaato-env-hook: $(HOOK_OBJECTS)
+	@$(SAY) "  LINK $@"
+	@$(LINK_HOOK) -o $@ $^ $(DEPENDENCY_LIBS) $(HOOK_LIBS_$(SYSTEM))
 
 $(BUILD)/objects/%.o: %.c Makefile | dependencies
 	@$(SAY) "  CC   $<"
@@ -60,7 +69,7 @@ $(BUILD)/objects/%.o: %.c Makefile | dependencies
 	@$(COMPILE) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/plugin.o: abi/python/jaato_environment/__init__.py
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) $(HOOK_OBJECTS:.o=.d)
 
 dependencies:
 ifeq ($(origin DEPENDENCY_LIBS),file)
@@ -75,12 +84,14 @@ run: ## Install what the build needs, build, and show this machine. ASPECT=tools
 	    exec $(PYTHON) -B -m jaato_environment $(ASPECT)
 
 PLUGIN_DIR = $(DESTDIR)$(PREFIX)/lib/jaato/plugins
+BIN_DIR = $(DESTDIR)$(PREFIX)/bin
 INCLUDE_DIR = $(DESTDIR)$(PREFIX)/include
 PC_DIR = $(DESTDIR)$(PREFIX)/lib/pkgconfig
 
-install: $(LIBRARY) ## Install the library, the header and the .pc file. Honours PREFIX and DESTDIR.
+install: all ## Install the library, the hook, the header and the .pc file. Honours PREFIX and DESTDIR.
 	install -d "$(PLUGIN_DIR)" "$(INCLUDE_DIR)" "$(PC_DIR)"
 	install -m 755 $(LIBRARY) "$(PLUGIN_DIR)"
+	$(if $(HOOK),install -d "$(BIN_DIR)" && install -m 755 $(HOOK) "$(BIN_DIR)")
 	install -m 644 abi/jaato_plugin.h "$(INCLUDE_DIR)"
 	{ printf 'prefix=%s\n' "$(PREFIX)"; sed 's/@VERSION@/$(VERSION)/' pkgconfig/jaato-plugin.pc.in; } \
 	    >"$(PC_DIR)/jaato-plugin.pc"
@@ -88,7 +99,7 @@ install: $(LIBRARY) ## Install the library, the header and the .pc file. Honours
 
 uninstall: ## Remove what `install` put there.
 	rm -f "$(PLUGIN_DIR)/$(notdir $(LIBRARY))" "$(INCLUDE_DIR)/jaato_plugin.h" \
-	    "$(PC_DIR)/jaato-plugin.pc"
+	    "$(PC_DIR)/jaato-plugin.pc" "$(BIN_DIR)/jaato-env-hook"
 	@rmdir "$(PLUGIN_DIR)" "$(DESTDIR)$(PREFIX)/lib/jaato" 2>/dev/null || true
 
 clean: ## Remove all that was built, and the tests' tools with it.

@@ -144,6 +144,8 @@ typedef struct jaato_commands {
 #define JAATO_COMMANDS_START_AFRESH 4   /* No cd, variable or venv lasts to the next command. */
 #define JAATO_COMMANDS_KEEP_DIRECTORY 8 /* The next command starts where a cd left this one. */
 #define JAATO_COMMANDS_EMPTY_INPUT 16   /* Standard input is empty, so none waits for it. */
+/* They may find more programs than the call's PATH has: only their output proves one missing. */
+#define JAATO_COMMANDS_MORE_PROGRAMS 32
 
 /* What belongs to one call, as agents share an instance. Every pointer may be NULL. */
 typedef struct jaato_call {
@@ -177,6 +179,11 @@ typedef struct jaato_call {
     void (*gives_shell)(void *context, const char *line, uint32_t length, jaato_reply *reply);
     uint32_t command_flags; /* JAATO_COMMANDS_*. Since 1.1. */
     uint32_t reserved_2;
+    /*
+     * The names that the host's shell runs in its own way, whether or not PATH has them: programs
+     * that it brings, aliases and functions. They are separated by spaces. Since 1.2.
+     */
+    const char *host_programs;
 } jaato_call;
 
 /* How a command ended. Since 1.1. */

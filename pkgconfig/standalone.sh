@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds one target with jansson and libffi linked in: standalone.sh TARGET
-# The result is $BUILD/standalone/TARGET/environment.*, beside a C host for that target.
+# The result is $BUILD/standalone/TARGET/environment.*, beside the hook and a C host for that target.
 # The target `sources` only fetches the two libraries, so that several builds can then run at once.
 set -eu
 target=$1
@@ -111,7 +111,8 @@ darwin)
     # zig's own linker leaves extra exports.
     stubs=$(find "$build/tools/zig/" -name libSystem.tbd | head -n 1)
     set -- "$@" LINK="ld64.lld-19 -dylib -arch $cpu -platform_version macos 11.0 11.0 -dead_strip \
-        -install_name @rpath/environment.dylib -exported_symbol _jaato_plugin_init $stubs" ;;
+        -install_name @rpath/environment.dylib -exported_symbol _jaato_plugin_init $stubs" \
+        LINK_HOOK="ld64.lld-19 -arch $cpu -platform_version macos 11.0 11.0 -dead_strip $stubs" ;;
 *) set -- "$@" LDFLAGS=-s ;;
 esac
 MAKEFLAGS='' make "$@" all >/dev/null

@@ -69,16 +69,17 @@ $(BUILD)/test/rows: test/tables/rows.c $(OBJECTS)
 	@rm -f $@.a && $(AR) qc $@.a $(OBJECTS) && $(AR) s $@.a
 	$(COMPILE) -o $@ $< $@.a $(DEPENDENCY_LIBS)
 
-test-package: $(LIBRARY) $(TOOLS)/venv/editable
+test-package: all $(TOOLS)/venv/editable
 
 # An editable install copies the start-up hook and the library. Links to them stay up to date.
-$(TOOLS)/venv/editable: pyproject.toml test/requirements.txt | $(LIBRARY)
+$(TOOLS)/venv/editable: pyproject.toml test/requirements.txt | all
 	@BUILD="$(TOOLS)/.." sh pkgconfig/dependencies.sh venv
 	JAATO_WHEEL_LIBRARY="$(abspath $(LIBRARY))" "$(VENV)/python" -m pip install -q --no-index \
 	    --disable-pip-version-check --no-build-isolation --force-reinstall --no-deps --editable .
 	cd $(@D)/lib/python*/site-packages && \
 	    ln -sf "$(abspath abi/python/_jaato_environment_hook.py)" . && \
 	    ln -sf "$(abspath $(LIBRARY))" jaato_environment/plugins
+	ln -sf "$(abspath $(HOOK))" "$(VENV)"
 	touch $@
 
 python-tests: $(PYTEST_NEEDS)

@@ -1,4 +1,4 @@
-"""Builds the library into the wheel.
+"""Builds the library and jaato-env-hook into the wheel.
 
 JAATO_WHEEL_LIBRARY names a library to pack as it is, and JAATO_WHEEL_PLATFORM its platform tag.
 """
@@ -22,6 +22,9 @@ class LibraryHook(BuildHookInterface):  # type: ignore[type-arg]
         build_data["pure_python"] = False
         build_data["tag"] = "py3-none-" + platform.replace("-", "_").replace(".", "_")
         build_data["force_include"][library] = f"jaato_environment/plugins/{Path(library).name}"
+        hook = Path(library).with_name("jaato-env-hook")
+        if hook.exists():  # Windows has none.
+            build_data["shared_scripts"][str(hook)] = hook.name
         # The licences of jansson and libffi, if they are linked in.
         licenses = Path(library).with_name("THIRD-PARTY-LICENSES")
         if licenses.exists():

@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, overload
 
 from jaato_environment import schema
+from jaato_environment.clients import hook
+from jaato_environment.clients.table import CLIENTS
 from jaato_environment.native import abi, values
 from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
@@ -41,6 +43,15 @@ def _find_workspace(workspace: _Path) -> str:
     raise ValueError(f"the workspace {os.fspath(workspace)!r} is not a directory")
 
 
+def _commands_of(client: str) -> hook.Commands:
+    if client not in CLIENTS:
+        raise ValueError(f"the client {client!r} is none of {', '.join(CLIENTS)}")
+    try:
+        return hook.commands_of(client)
+    except hook.HookError as error:
+        raise ValueError(str(error)) from None
+
+
 def _without_session(text: str, is_error: bool, left_out: Collection[str]) -> str:
     """Takes the aspects that need a session out of `all`, and out of a list of the valid ones."""
     answer = json.loads(text)
@@ -62,10 +73,20 @@ class Environment:
     ancestors. The default `workspace` is the current directory at each call. Raises ValueError if
     either does not exist, and LibraryError if the library cannot be loaded.
 
+    With `client`, "claude" or "codex", the shell, PATH and own programs are that client's.
+
     Every answer is worked out when it is asked for. Threads may share an instance.
     """
 
-    def __init__(self, *, shell: _Path | None = None, workspace: _Path | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        shell: _Path | None = None,
+        workspace: _Path | None = None,
+        client: str | None = None,
+    ) -> None:
+        self._commands = None if client is None else _commands_of(client)
+        shell = self._commands.shell if shell is None and self._commands else shell
         self.shell = None if shell is None else _find_shell(shell)
         self.workspace = None if workspace is None else _find_workspace(workspace)
         library = Library.named("environment")
@@ -115,4 +136,9 @@ class Environment:
         return schema.without_session(self._instance.schema(), self._need_session)
 
     def _call(self) -> Call:
-        return Call(workspace=self.workspace, command_shell=self.shell)
+        call = Call(workspace=self.workspace, command_shell=self.shell)
+        if self._commands is None:
+            return call
+        _, path, flags, programs = self._commands
+        variables = {**os.environ, "PATH": path or ""}
+        return call._replace(environment=variables, command_flags=flags, host_programs=programs)

@@ -15,6 +15,8 @@ from typing import NoReturn
 
 from jaato_environment import LibraryError, create_plugin, terminal
 from jaato_environment.api import Environment, Reply
+from jaato_environment.clients.hook import HookError
+from jaato_environment.clients.table import CLIENTS
 from jaato_environment.native import values
 from jaato_environment.options import Parser
 from jaato_environment.table import Layout
@@ -134,7 +136,7 @@ def _with_login_shell(environment: Environment) -> Environment:
     return login if "syntax" in login.get("shell") else environment  # Not so for nologin.
 
 
-def _serve(environment: Environment) -> NoReturn:
+def _serve(environment: Environment, client: str | None) -> NoReturn:
     if sys.version_info < _MCP_PYTHON:
         raise _CommandError("the server needs Python 3.11 or later, as the mcp package does")
     try:
@@ -144,30 +146,50 @@ def _serve(environment: Environment) -> NoReturn:
         raise _CommandError(f"the server needs the mcp package ({error}); run: {install}") from None
     if sys.stdin is None:
         raise _CommandError("cannot serve: standard input is closed")
-    serve(environment if environment.shell else _with_login_shell(environment))
+    from jaato_environment.clients.doctor import is_set_up
+
+    # A client's hooks give the brief already, and again after its context is compacted.
+    has_brief = bool(client and is_set_up(CLIENTS[client], environment.workspace))
+    serve(environment if environment.shell else _with_login_shell(environment), has_brief=has_brief)
 
 
-def _doctor() -> int:
-    from jaato_environment.jaato.doctor import diagnose
+def _doctor(options: Namespace) -> int:
+    from jaato_environment.doctor import report
 
-    lines, healthy = diagnose()
-    _write("\n".join(map(terminal.printable, lines)))
-    return 0 if healthy else 1
+    facts, lines = report(options.workspace)
+    _write(json.dumps(facts) if options.json else "\n".join(map(terminal.printable, lines)))
+    return 0 if facts["healthy"] else 1
+
+
+def _setup(options: Namespace) -> int:
+    from jaato_environment.clients.settings import SettingsError
+    from jaato_environment.clients.setup import set_up
+
+    client = CLIENTS[options.words[0].strip().lower()]
+    path = client.project_settings(options.workspace) if options.project else client.user_settings()
+    try:
+        lines = set_up(client, path, remove=options.remove, dry_run=options.dry_run)
+    except SettingsError as error:
+        raise _CommandError(f"{error}; nothing was changed") from None
+    _write("\n".join(terminal.printable(line, keep="\t") for line in lines))
+    return 0
 
 
 def _run(parser: Parser, options: Namespace) -> int:
     if sys.stdout is None:
         raise _CommandError("cannot write the answer: standard output is closed")
-    if options.aspect == "doctor":
+    if options.aspect in ("doctor", "setup"):
         parser.check_words(options, {})
-        return _doctor()
+        return (_doctor if options.aspect == "doctor" else _setup)(options)
     try:
-        environment = Environment(shell=options.shell, workspace=options.workspace)
+        environment = Environment(
+            shell=options.shell, workspace=options.workspace, client=options.client
+        )
     except ValueError as error:
         parser.error(str(error))
     parser.check_words(options, environment._aspects)
     if options.aspect == "mcp":
-        _serve(environment)
+        _serve(environment, options.client)
     return {"check": _check, "hint": _hint}.get(options.aspect, _ask)(environment, options)
 
 
@@ -185,6 +207,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = parser.parse(sys.argv[1:] if argv is None else argv)
     try:
         return _run(parser, options)
-    except (_CommandError, LibraryError) as error:
+    except (_CommandError, HookError, LibraryError) as error:
         terminal.complain(str(error))
         return 2 if options.aspect == "check" else 1  # For check, 1 means problems in the line.

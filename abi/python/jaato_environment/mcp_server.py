@@ -16,7 +16,7 @@ from jaato_environment import __version__
 from jaato_environment.api import Environment
 
 
-def _server(environment: Environment) -> Server[Any]:
+def _server(environment: Environment, has_brief: bool) -> Server[Any]:
     schema = environment.schema()
     tool = types.Tool(
         name=schema["name"],
@@ -45,14 +45,14 @@ def _server(environment: Environment) -> Server[Any]:
     return Server(
         "jaato-environment",
         version=__version__,
-        instructions=environment.get("brief"),
+        instructions=None if has_brief else environment.get("brief"),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
 
 
-async def _serve(environment: Environment) -> None:
-    server = _server(environment)
+async def _serve(environment: Environment, has_brief: bool) -> None:
+    server = _server(environment, has_brief)
     # Left to itself, the transport points descriptor 1 at standard error. Where that is the user's
     # terminal, the `terminal` aspect would tell the model that its commands have one.
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="\n", closefd=False) as output:
@@ -60,7 +60,7 @@ async def _serve(environment: Environment) -> None:
             await server.run(received, sent, server.create_initialization_options())
 
 
-def serve(environment: Environment) -> NoReturn:
+def serve(environment: Environment, *, has_brief: bool = False) -> NoReturn:
     """Ends the process when the client closes standard input."""
-    anyio.run(_serve, environment)
+    anyio.run(_serve, environment, has_brief)
     os._exit(0)  # A normal exit would wait for a call that may never return.

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import difflib
+import os
 from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 from jaato_environment import LibraryError, __version__, schema
 from jaato_environment.api import Environment
+from jaato_environment.clients.table import CLIENTS
 from jaato_environment.terminal import printable
 
 _PLACEHOLDERS = {"names": " [NAME...]", "command": " LINE"}
+_COMMAND_NAMES = ("doctor", "hint", "mcp", "setup")
 _COMMANDS = """
 commands:
+  setup   add the hooks to Claude Code or Codex: setup claude, or setup codex
   hint    explain a command that went wrong: hint --status N LINE < output
-  doctor  say whether jaato will use this plugin, and if not, what to do
+  doctor  say whether jaato and those clients will use it, and what to do if not
   mcp     serve get_environment to an MCP client, on standard input and output
 
 A LINE of - is read from standard input. check exits with 0 if it finds no
@@ -51,6 +56,10 @@ class Parser(argparse.ArgumentParser):
         ending = self.add_mutually_exclusive_group().add_argument
         ending("--status", type=int, metavar="N", help="for hint: the command's exit status")
         ending("--timed-out", action="store_true", help="for hint: it did not end in time")
+        add("--client", type=str.lower, choices=CLIENTS, help="answer for this client's commands")
+        add("--project", action="store_true", help="for setup: this folder's settings")
+        add("--dry-run", action="store_true", help="for setup: only show the change")
+        add("--remove", action="store_true", help="for setup: take the hooks out")
         add("--version", action="version", version=f"jaato-env {__version__}")
 
     def format_help(self) -> str:
@@ -75,6 +84,17 @@ class Parser(argparse.ArgumentParser):
     def check_words(self, options: argparse.Namespace, rows: Mapping[str, schema.Row]) -> None:
         row = rows.get(options.aspect)
         takes = row.takes if row else None
+        if options.aspect == "setup":
+            if len(options.words) != 1 or options.words[0].strip().lower() not in CLIENTS:
+                self.error(f"name one client: jaato-env setup {' or '.join(CLIENTS)}")
+            if options.workspace and not (options.project and os.path.isdir(options.workspace)):
+                self.error("for setup, --workspace names the folder of --project, which must exist")
+            return
+        if options.project or options.dry_run or options.remove:
+            self.error("only setup takes --project, --dry-run and --remove")
+        meant = difflib.get_close_matches(options.aspect, _COMMAND_NAMES, 1, 0.7)
+        if not row and meant not in ([], [options.aspect]):
+            self.error(f"there is no {options.aspect}; did you mean: jaato-env {meant[0]}")
         if options.aspect == "hint":
             if len(options.words) != 1:
                 self.error("give one LINE in quotes, as in: jaato-env hint --status 1 make < log")

@@ -136,6 +136,14 @@ struct program program_find(struct probe *probe, const char *name) {
     }
     struct program program =
         probe->platform == SYS_WINDOWS ? find_on_windows(probe, name) : find_elsewhere(probe, name);
+    if (probe->call.host_programs && *name && text_among(name, probe->call.host_programs))
+        return (struct program){.name = name, .state = PROGRAM_FOUND, .path = program.path};
+    if (program.state == PROGRAM_MISSING &&
+        probe->call.command_flags & JAATO_COMMANDS_MORE_PROGRAMS && !probe->has_output) {
+        probe_note(probe,
+                   "a name in neither list is unknown: the commands' PATH could not be read");
+        return unknown(name);
+    }
     if (!is_bash_function(probe, name))
         return program;
     if (!program.path)

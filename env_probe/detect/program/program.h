@@ -12,7 +12,7 @@ enum program_state {
 struct program {
     const char *name;
     enum program_state state;
-    const char *path; /* In the system tree, if it is found. */
+    const char *path; /* In the system tree, if it is found and not only the host has it. */
     /*
      * The file that really runs: `path`, or what is behind a version manager's shim. Its links are
      * not resolved. NULL if we cannot see through a shim, or the shell runs something of its own.

@@ -77,6 +77,10 @@ static bool is_from_shell(struct span line) {
            (span_ends(signer, "sh") || (bracket && bracket < line.start));
 }
 
+static bool is_signed_by(struct span line, const char *name) {
+    return span_starts(line, name) && span_starts(span_from(line, strlen(name)), ":");
+}
+
 static bool has_start_of_word(struct span line, const char *word) {
     char start[3];
     text_copy(start, sizeof start, word);
@@ -87,6 +91,10 @@ static bool line_confirms(struct span line, const struct finding *finding) {
     const char *module = NULL;
     switch (finding->kind) {
     case FINDING_PROGRAM:
+        /* In "jq: a.json: No such file", it is jq itself that speaks. */
+        if (finding->names.count && is_signed_by(line, finding->word) &&
+            !span_ends(line, "not found"))
+            return false;
         return has_any_name(line, finding) && has_phrase(line, cannot_start);
     case FINDING_MODULE:
         if (span_find(line, no_ensurepip))
@@ -120,7 +128,9 @@ static bool was_reached(const struct run *run, const struct finding *finding) {
     return !run_has_failed(run) || !has_phrase(before, stops);
 }
 
-static bool run_confirms(const struct run *run, const struct finding *finding) {
+static bool run_confirms(const struct failure *failure, const struct finding *finding) {
+    const struct run *run = failure->run;
+    bool knows_path = !(failure->probe->call.command_flags & JAATO_COMMANDS_MORE_PROGRAMS);
     if (run->ending == JAATO_OUTCOME_REFUSED || finding->kind == FINDING_REFUSED)
         return run->ending == JAATO_OUTCOME_REFUSED && finding->kind == FINDING_REFUSED &&
                finding->names.count && span_find(run->output, finding->names.items[0]);
@@ -129,7 +139,7 @@ static bool run_confirms(const struct run *run, const struct finding *finding) {
     if (finding->silent && !finding->unsure && was_reached(run, finding))
         return true;
     if (run->flags & JAATO_RECORD_CUT_OUTPUT && run_has_failed(run) && !finding->unsure &&
-        was_reached(run, finding))
+        was_reached(run, finding) && (knows_path || finding->kind == FINDING_SYNTAX))
         return true;
     struct span line;
     for (struct span rest = run->output; span_next(&rest, '\n', &line);)
@@ -156,7 +166,7 @@ static void explain(struct failure *failure) {
     for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
         const struct finding *finding = &verdict.findings[i];
         /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
-        if (finding->follows_fix ? !told || told != i : !run_confirms(run, finding))
+        if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))
             continue;
         bool is_last_of_all = told + 1 == verdict.count;
         told +=

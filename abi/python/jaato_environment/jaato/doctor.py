@@ -9,6 +9,7 @@ import logging
 import os
 import sys
 from importlib import metadata
+from typing import Any
 
 import _jaato_environment_hook as hook
 from jaato_environment.jaato.environment import EnvironmentPlugin
@@ -25,7 +26,11 @@ plugins: [cli, environment]
 plugin_configs:
   environment:
     brief_in_system_prompt: true
-    hints_after_commands: true"""
+    hints_after_commands: true
+
+note     jaato gives a shell only to some lines, so a hint may advise a final ;.
+         Such a line no longer matches an exact permission rule: end each deny
+         rule in *, as in git push*"""
 
 
 def _extended(variable: str, item: str) -> str:
@@ -86,19 +91,26 @@ def _ask_jaato() -> str | None:
             return f"reinstall jaato-server, {OLDEST_JAATO} or later ({error})"
 
 
-def diagnose() -> tuple[list[str], bool]:
-    """The report's lines, and whether jaato is known to use the library."""
+def diagnose(*, has_clients: bool) -> tuple[dict[str, Any], list[str]]:
+    """The facts, and the same as lines. `jaato` has "works" only if it was checked."""
+    facts: dict[str, Any] = {"python": sys.executable, "jaato": {}}
     lines, todo = [f"python   {sys.executable}"], None
     try:
         library = EnvironmentPlugin(Library.named("environment")).library
+        facts["library"] = {"path": library.path, "version": library.version}
         lines.append(f"library  {library.path} (version {library.version})")
     except LibraryError as error:
         cause, _, todo = str(error).rpartition("; ")
+        facts["library"] = {"error": str(error)}
         lines.append(f"library  not loaded: {cause or todo}")
     if importlib.util.find_spec("jaato_server") is None:
-        return [*lines, *([f"to do    {todo}"] if todo else []), *_without_jaato()], False
+        # Someone who has set up another agent needs no steps for jaato.
+        unchecked = _without_jaato()[: 1 if has_clients else None]
+        return facts, [*lines, *([f"to do    {todo}"] if todo else []), *unchecked]
     if todo := todo or _ask_jaato():
+        facts["jaato"] = {"works": False, "to_do": todo}
         lines += ["jaato    will not use it", f"to do    {todo}"]
     else:
+        facts["jaato"] = {"works": True}
         lines.append("jaato    will use it in place of its built-in")
-    return [*lines, *_PROFILE.splitlines()], not todo
+    return facts, [*lines, *_PROFILE.splitlines()]

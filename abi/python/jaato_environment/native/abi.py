@@ -111,6 +111,7 @@ class Call(Sized):
         gives_shell=GivesShell,
         command_flags=c_uint32,
         reserved_2=c_uint32,
+        host_programs=c_char_p,
     )
 
 

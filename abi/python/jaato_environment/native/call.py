@@ -29,6 +29,7 @@ class Call(NamedTuple):
     command_note: str | None = None
     gives_shell: Callable[[str], bool] | None = None
     command_flags: int = 0
+    host_programs: str | None = None
     context: Any = None  # Handed on to the host's aspects.
 
 
@@ -68,6 +69,7 @@ class Frame(callbacks.Receiver):
         struct.prepare_commands = _PREPARE_COMMANDS if call.prepare_commands else _NO_PREPARATION
         struct.gives_shell = _GIVES_SHELL if call.gives_shell else _NO_SHELL_RULE
         struct.command_flags = call.command_flags
+        struct.host_programs = os.fsencode(call.host_programs) if call.host_programs else None
 
     def put_commands(self, struct: abi.Call | abi.Commands) -> None:
         environment, venv = self.call.prepare_commands()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import re
 import struct
 from ctypes import byref, c_uint32, c_void_p
 from typing import TypeVar
@@ -40,7 +41,9 @@ class Library:
             _check_whole(path)
             entry = ctypes.CDLL(path).jaato_plugin_init
         except OSError as error:
-            raise LibraryError(f"{path} cannot be loaded ({error}); rebuild it") from None
+            needed = re.search(r"lib(jansson|ffi)\b", str(error).replace(path, ""))
+            remedy = f"install the system's package of {needed[0]}" if needed else "rebuild it"
+            raise LibraryError(f"{path} cannot be loaded ({error}); {remedy}") from None
         except AttributeError:
             raise LibraryError(f"{path} does not export jaato_plugin_init; remove it") from None
         entry.restype = c_void_p

@@ -1,0 +1,7 @@
+/* Loads the library that was installed together with this program. */
+#pragma once
+
+#include "abi/jaato_plugin.h"
+
+/* NULL, with the reason on standard error, if there is none of ABI 1.2 or later. */
+const jaato_plugin *library_load(void);

@@ -1,0 +1,35 @@
+"""What `jaato-env doctor` reports: jaato, and each client."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from jaato_environment.clients.doctor import examine
+from jaato_environment.clients.table import CLIENTS
+from jaato_environment.jaato.doctor import diagnose
+
+
+def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
+    """The report as JSON, and as lines. It is healthy if all that is set up works, and some is."""
+    clients = {name: examine(client, project) for name, client in CLIENTS.items()}
+    files = [file for reports in clients.values() for file in reports]
+    facts, lines = diagnose(has_clients=bool(files))
+    for name, reports in clients.items():
+        if not reports:
+            lines.append(
+                f"{name:8} not set up; to use it with {CLIENTS[name].title}, run jaato-env setup {name}"
+            )
+        for file in reports:
+            if file["works"]:
+                lines.append(f"{name:8} set up in {file['settings']}, and the hook runs")
+            else:
+                lines += [
+                    f"{name:8} will not work from {file['settings']}: {file['problem']}",
+                    f"to do    {file['to_do']}",
+                ]
+    if clients["codex"]:
+        lines.append(f"note     {CLIENTS['codex'].last_step}")
+    verdicts = [file["works"] for file in files]
+    verdicts += [facts["jaato"]["works"]] if "works" in facts["jaato"] else []
+    healthy = "error" not in facts["library"] and bool(verdicts) and all(verdicts)
+    return {"healthy": healthy, **facts, "clients": clients}, lines
