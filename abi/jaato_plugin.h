@@ -197,6 +197,7 @@ typedef struct jaato_call {
 #define JAATO_RECORD_CUT_OUTPUT 2 /* A part of the output is missing, and its end may be. */
 /* jaato_call.workspace is the directory in which the command ended, and not where it started. */
 #define JAATO_RECORD_LAST_DIRECTORY 4
+#define JAATO_RECORD_STILL_RUNNING 8 /* It timed out, and goes on in the background. */
 
 /* A command that the host has run or refused. Its texts may hold any bytes. Since 1.1. */
 typedef struct jaato_outcome {

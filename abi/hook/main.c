@@ -86,6 +86,8 @@ static bool read_response(const struct client *client, const json_t *response,
     set_output(outcome, output);
     if (json_object_get(response, "timedOutAfterMs")) {
         outcome->kind = JAATO_OUTCOME_TIMED_OUT;
+        outcome->flags =
+            json_object_get(response, "backgroundTaskId") ? JAATO_RECORD_STILL_RUNNING : 0;
         return true;
     }
     outcome->flags = client->after_success;

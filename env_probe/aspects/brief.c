@@ -8,6 +8,7 @@
 #include "env_probe/detect/shell/command_shell.h"
 #include "env_probe/detect/system/container.h"
 #include "env_probe/detect/system/hardware.h"
+#include "env_probe/detect/workspace/commands.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
@@ -15,21 +16,25 @@
 enum { MAX_BRIEF = 500, MAX_WORD = 32 };
 
 /* What a coding agent's commands lacked most often, on Terminal-Bench's public leaderboard. */
-static const char most_missed[] = "python python3 pip file ps pkill curl hexdump sudo netstat";
+static const char pythons[] = "python python3 pip";
+static const char most_missed[] = "file ps pkill curl hexdump sudo netstat";
 /* Models take these for granted too. */
 static const char also_expected[] =
-    "git bash sed awk grep find tar make wget jq unzip timeout rg date stat";
+    "git bash sed awk grep find tar wget jq unzip timeout rg date stat";
 static const char flavored[] = "sed awk grep find tar date stat ps";
 
 /* The sentences, in the order in which they are read. */
 enum place {
     SHELL,
     HOST_NOTE,
+    AFRESH,
     SYSTEM,
+    BUILDING,
     MISSING,
     IMPOSTORS,
     PYTHON,
     INSTALL,
+    TESTING,
     FLAVORS,
     DOWNLOAD,
     NOTES,
@@ -128,10 +133,48 @@ static void say_missing(struct brief *brief, const char *names) {
     }
 }
 
-static void say_installing(struct brief *brief, const struct system *system) {
+/* Before it builds, a model would spend a command on asking for these two. */
+static void say_building(struct brief *brief) {
+    struct probe *probe = brief->probe;
+    static const char *const names[] = {"cc", "make"}, *const kinds[] = {"C compiler", "make"};
+    const char *has = NULL, *lacks = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        enum program_state state = program_find(probe, names[i]).state;
+        const char *found = state == PROGRAM_FOUND ? names[i] : program_instead(probe, names[i]);
+        has = join(brief, has, " and ", found);
+        lacks = join(brief, lacks, " or ", !found && state == PROGRAM_MISSING ? kinds[i] : NULL);
+    }
+    const char *sentence = has ? join(brief, "Has", " ", has) : NULL;
+    if (lacks)
+        sentence = join(brief, sentence, ", ", join(brief, has ? "no" : "No", " ", lacks));
+    say(brief, BUILDING, sentence);
+}
+
+static void say_python(struct brief *brief) {
     struct python python = python_find(brief->probe);
+    struct python_install install = python_install_advice(&python);
+    const char *line = install.command ? arena_format(&brief->probe->arena,
+                                                      "Python packages: `%s NAME`", install.command)
+                                       : NULL;
     if (pip_refusal_of(&python, "install") == PIP_EXTERNALLY_MANAGED)
         say(brief, PYTHON, "pip needs a venv (externally managed)");
+    if (line)
+        say(brief, PYTHON, line);
+}
+
+/* Only `test` is sure to hold none of the project's own words. */
+static void say_testing(struct brief *brief) {
+    struct project project;
+    struct commands commands = project_find(brief->probe, &project)
+                                   ? (struct commands){0}
+                                   : commands_find(brief->probe, &project);
+    if (commands.test)
+        say(brief, TESTING,
+            arena_format(&brief->probe->arena, "Test with `%s`%s", commands.test,
+                         commands.setup ? " once the project is set up" : ""));
+}
+
+static void say_installing(struct brief *brief, const struct system *system) {
     struct installer installer = installer_find(brief->probe, system);
     if (installer.command)
         say(brief, INSTALL,
@@ -178,30 +221,40 @@ json_t *aspect_brief(struct probe *probe, const struct arguments *arguments) {
     struct hardware hardware;
     struct brief brief = {.probe = probe};
     bool is_windows = probe->platform == SYS_WINDOWS;
+    look_up(&brief, pythons);
     look_up(&brief, most_missed);
     look_up(&brief, also_expected);
 
     if (host_command_note(probe))
         say_note(&brief, HOST_NOTE, host_command_note(probe));
     say_shell(&brief, &shell);
+    if (probe->call.command_flags & JAATO_COMMANDS_START_AFRESH)
+        say(&brief, AFRESH, "Each command starts afresh");
     say_system(&brief, &system, false);
     /* On Windows these warn of the Store's python and WSL's bash, which look usable. */
     if (is_windows)
         say_notes(&brief, IMPOSTORS, &brief.warnings);
     if (search_path_is_too_long(probe))
         say(&brief, MISSING, SEARCH_PATH_TOO_LONG);
-    say_missing(&brief, most_missed);
+    say_missing(&brief, pythons);
+    say_building(&brief);
+    say_python(&brief);
+    say_testing(&brief);
     say_installing(&brief, &system);
+    say_missing(&brief, most_missed);
     say_flavors(&brief, false);
     if (is_windows) /* Its shells differ from bash in more than a list of habits can say. */
         say_notes(&brief, NOTES, &shell.traps);
     say_missing(&brief, also_expected);
-    if (hardware_find(probe, &hardware) == 0 && hardware.userland.target)
+    if (hardware_find(probe, &hardware) == 0 && hardware.userland.target &&
+        (hardware.userland.needs_static ||
+         strcmp(hardware.userland.target, "x86_64-unknown-linux-gnu") != 0))
         say(&brief, DOWNLOAD,
             arena_format(&probe->arena, "Download %s%s builds",
                          hardware.userland.needs_static ? "static " : "",
                          hardware.userland.target));
-    say_flavors(&brief, true);
+    if (probe->platform != SYS_LINUX)
+        say_flavors(&brief, true);
     say_system(&brief, &system, true);
     if (!is_windows)
         say_notes(&brief, NOTES, &shell.traps);

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "env_probe/detect/python/python_dists.h"
 #include "env_probe/detect/python/python_install.h"
+#include "env_probe/detect/python/venv.h"
 #include "env_probe/parse/python_code.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
@@ -40,6 +42,41 @@ static const char *module_meant(struct probe *probe, const char *name) {
     return NULL;
 }
 
+struct modules {
+    struct texts found, missing, in_venv;
+    json_t *versions;
+};
+
+static bool add_if_found(struct modules *modules, struct texts *list,
+                         const struct python_path *path, const char *name) {
+    struct probe *probe = path->python->tree.probe;
+    struct python_module module = python_module(path, name);
+    if (module.state != MODULE_FOUND)
+        return false;
+    texts_add_once(&probe->arena, list, name);
+    put_text(probe, modules->versions, name, python_module_version(path, name, &module));
+    return true;
+}
+
+/* Moves the modules that only the project's own venv has out of `missing`. */
+static void look_in_venv(struct probe *probe, struct modules *modules) {
+    struct project project;
+    struct venv own =
+        project_find(probe, &project) ? (struct venv){0} : venv_of_project(probe, &project);
+    const char *line = venv_python_line(probe, &own, "ARGS");
+    if (!line || venv_is_broken(probe, &own))
+        return;
+    struct python python = python_at(probe->real, "python", venv_python(probe, &own));
+    struct python_path path = python_path_of(&python, &(struct python_launch){0});
+    struct texts missing = {0};
+    for (size_t i = 0; i < modules->missing.count; i++)
+        if (!add_if_found(modules, &modules->in_venv, &path, modules->missing.items[i]))
+            texts_add(&probe->arena, &missing, modules->missing.items[i]);
+    modules->missing = missing;
+    if (modules->in_venv.count)
+        probe_note(probe, "in_venv are only in the project's %s: run `%s`", own.relative, line);
+}
+
 static void put_modules(struct probe *probe, json_t *answer, const struct python *python,
                         const struct texts *names) {
     struct python_launch launch = {0};
@@ -50,23 +87,26 @@ static void put_modules(struct probe *probe, json_t *answer, const struct python
     struct python_path path = python_path_of(python, &launch);
     if (error)
         python_path_doubt(&path, "the current folder is unknown");
-    struct texts found = {0};
-    struct texts missing = {0};
+    struct modules modules = {.versions = json_object()};
     for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
-        struct python_module module = python_module(&path, name);
-        const char *meant = module.state == MODULE_FOUND ? name : module_meant(probe, name);
-        if (!meant)
+        if (add_if_found(&modules, &modules.found, &path, names->items[i]))
             continue;
-        if (meant != name)
-            module = python_module(&path, meant);
+        const char *meant = module_meant(probe, names->items[i]);
+        if (!meant ||
+            (meant != names->items[i] && add_if_found(&modules, &modules.found, &path, meant)))
+            continue;
+        struct python_module module = python_module(&path, meant);
         if (module.state == MODULE_UNKNOWN)
             probe_note(probe, "names in neither list are unknown: %s", module.doubt);
         else
-            texts_add_once(&probe->arena, module.state == MODULE_FOUND ? &found : &missing, meant);
+            texts_add_once(&probe->arena, &modules.missing, meant);
     }
-    put(probe, answer, "found", answer_texts(probe, &found));
-    put(probe, answer, "missing", answer_texts(probe, &missing));
+    if (modules.missing.count)
+        look_in_venv(probe, &modules);
+    put(probe, answer, "found", answer_texts(probe, &modules.found));
+    put(probe, answer, "missing", answer_texts(probe, &modules.missing));
+    put_if_any(probe, answer, "in_venv", answer_texts(probe, &modules.in_venv));
+    put_if_any(probe, answer, "versions", modules.versions);
 }
 
 json_t *aspect_python(struct probe *probe, const struct arguments *arguments) {

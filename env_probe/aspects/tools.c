@@ -3,9 +3,13 @@
 #include <string.h>
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/program/program.h"
+#include "env_probe/detect/cure/cure.h"
 #include "env_probe/read/search_path.h"
 
+enum { MAX_FIXES = 16 };
+
+/* Their installers put them in folders of their own. */
+static const char often_off_path[] = "uv node npm pnpm yarn cargo go java";
 static const char usual_commands[] =
     "python python3 pip uv node npm pnpm yarn cargo go java perl gcc clang make cmake "
     "git gh docker podman kubectl curl wget ssh rsync bash sudo jq rg fd "
@@ -23,9 +27,20 @@ static struct program look_up(struct probe *probe, const char *name) {
 }
 
 struct fields {
-    json_t *found, *missing, *broken, *instead, *flavors, *versions;
+    json_t *found, *missing, *broken, *instead, *flavors, *versions, *fixes;
     json_t *paths; /* NULL without `names`. */
 };
+
+/* Unasked, only what is here already is worth its tokens. */
+static void add_fix(struct site site, const struct fields *fields, const char *name) {
+    site.line = site.word = span_of(name);
+    struct cure cure =
+        fields->paths ? cure_for_program(&site, name) : cure_by_installed_copy(&site, name);
+    if (cure.why)
+        put_text(site.probe, fields->fixes, name,
+                 cure.fix ? arena_format(&site.probe->arena, "%s: %s", cure.why, cure.fix)
+                          : cure.why);
+}
 
 static void add_program(struct probe *probe, const struct fields *fields,
                         const struct program *program) {
@@ -57,12 +72,20 @@ json_t *aspect_tools(struct probe *probe, const struct arguments *arguments) {
         .instead = json_object(),
         .flavors = json_object(),
         .versions = json_object(),
+        .fixes = json_object(),
         .paths = is_by_name ? json_object() : NULL,
     };
     struct texts shims = {0};
+    struct site site = {0};
     for (size_t i = 0; i < names.count; i++) {
         struct program program = look_up(probe, names.items[i]);
         add_program(probe, &fields, &program);
+        if (program.state == PROGRAM_MISSING && !program.broken &&
+            (is_by_name || text_among(program.name, often_off_path)) &&
+            !text_at(fields.instead, program.name) && json_object_size(fields.fixes) < MAX_FIXES) {
+            site = site.probe ? site : site_of(probe, span_of(""));
+            add_fix(site, &fields, program.name);
+        }
         texts_add(&probe->arena, &shims, program.is_opaque_shim ? program.name : NULL);
     }
     if (shims.count)
@@ -73,6 +96,7 @@ json_t *aspect_tools(struct probe *probe, const struct arguments *arguments) {
     put(probe, answer, "missing", fields.missing);
     put_if_any(probe, answer, "broken", fields.broken);
     put_if_any(probe, answer, "instead", fields.instead);
+    put_if_any(probe, answer, "fixes", fields.fixes);
     put(probe, answer, "flavors", fields.flavors);
     put_if_any(probe, answer, "versions", fields.versions);
     if (is_by_name)

@@ -1,6 +1,7 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
+#include "env_probe/detect/cure/cure.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/repository/directory.h"
 #include "env_probe/detect/repository/git_operation.h"
@@ -45,8 +46,26 @@ static json_t *pins_answer(struct probe *probe, const struct project *project) {
     return pins;
 }
 
+static void note_missing_programs(struct probe *probe, const struct texts *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        struct program program = program_find(probe, name);
+        if (program.state != PROGRAM_MISSING ||
+            (text_among(name, "cc") && program_instead(probe, name)))
+            continue;
+        struct site site = site_of(probe, span_of(name));
+        site.word = site.line;
+        struct cure cure =
+            program.broken ? (struct cure){.why = program.broken} : cure_for_program(&site, name);
+        probe_note(probe, "the project needs %s: %s%s%s", name,
+                   cure.why ? cure.why : "it is not on PATH", cure.fix ? ". Fix: " : "",
+                   cure.fix ? cure.fix : "");
+    }
+}
+
 static json_t *commands_answer(struct probe *probe, const struct commands *commands) {
     json_t *lines = json_object();
+    note_missing_programs(probe, &commands->programs);
     put_text(probe, lines, "setup", commands->setup);
     put_text(probe, lines, "build", commands->build);
     put_text(probe, lines, "test", commands->test);

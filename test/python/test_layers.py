@@ -47,7 +47,7 @@ PACKAGE = PROJECT / "abi/python/jaato_environment"
 
 def layer_of(path):
     folders = [name for name in Path(path).parent.parts if name != "env_probe"]
-    return "check" if "check" in folders else "/".join(folders) or "."
+    return folders[0] if {"check", "hint"} & {*folders} else "/".join(folders) or "."
 
 
 def may_use(user, used):

@@ -17,7 +17,7 @@ def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
     for name, reports in clients.items():
         if not reports:
             lines.append(
-                f"{name:8} not set up; to use it with {CLIENTS[name].title}, run jaato-env setup {name}"
+                f"{name:8} not set up; for {CLIENTS[name].title}, run jaato-env setup {name}"
             )
         for file in reports:
             if file["works"]:

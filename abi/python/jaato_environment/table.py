@@ -48,6 +48,8 @@ class Layout(NamedTuple):
             return "\n\n".join(self._verdict(answer))
         if aspect == "brief":
             return "\n".join(self._wrap(printable(answer), 0))
+        if aspect == "workspace" and not answer:
+            return "No repository or project was found in this folder."
         return self._table(answer)
 
     def _paint(self, text: str, color: str | None) -> str:

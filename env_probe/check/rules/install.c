@@ -85,7 +85,9 @@ static bool must_write(const struct step *step, const struct request *request) {
 
 static void report(const struct step *step, const char *why, const char *fix) {
     step_report(
-        step, (struct finding){.kind = FINDING_INSTALL, .word = step->name, .why = why, .fix = fix},
+        step,
+        (struct finding){
+            .kind = FINDING_INSTALL, .word = step->name, .why = why, .fix = fix, .is_final = true},
         NULL);
 }
 
@@ -102,6 +104,11 @@ static const char *working_install(const struct step *step, const struct install
                : arena_format(arena, "give the same packages to %s", installer->command);
 }
 
+/* Any earlier command may have, as `apt-get update` does. */
+static bool fetches_lists(const struct step *step, const struct request *request) {
+    return step->changed & CHANGED_INSTALLED || text_among(request->verb, "-Sy -Syu");
+}
+
 static void judge_request(const struct step *step, const struct manager *manager,
                           const struct installer *installer, const struct request *request) {
     struct arena *arena = &step->probe->arena;
@@ -116,7 +123,8 @@ static void judge_request(const struct step *step, const struct manager *manager
     } else if (installer->is_sudo_blocked) {
         report(step, installer->obstacle, NULL);
     } else if (installs && (installer->is_read_only || installer->lacks_lists) &&
-               !(step->changed & CHANGED_INSTALLED) && must_write(step, request)) {
+               (installer->is_read_only || !fetches_lists(step, request)) &&
+               must_write(step, request)) {
         report(step, installer->is_read_only ? installer->obstacle : "it has no package lists yet",
                fix);
     }

@@ -61,6 +61,7 @@ void judge_pip(const struct step *step, const struct python *python,
                          .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
                                                              : "this Python is externally managed",
                          .fix = text_among(verb, "install") ? cure_by_pip(python, names) : NULL,
+                         .is_final = true,
                          .unsure = may_be_reconfigured(step)},
         NULL);
 }

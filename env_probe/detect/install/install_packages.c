@@ -98,6 +98,8 @@ static const struct package {
     {"host", ON_DEBIAN("bind9-host"), IN_RHEL},
     {"lsb_release", ON_DEBIAN("lsb-release"), IN_RHEL},
     {"inotifywait", ON_DEBIAN("inotify-tools"), IN_RHEL},
+    {"base64 md5sum nl nproc realpath seq sha1sum sha256sum shuf tac", EVERYWHERE("coreutils"), IN_RHEL},
+    {"rev flock", ON_DEBIAN("util-linux"), IN_RHEL},
     {"gofmt", ON_DEBIAN("golang-go"), IN_RHEL},
     {"python3:tkinter", ON_DEBIAN("python3-tk"), IN_RHEL},
     {"python3:ensurepip", ON_DEBIAN("python3-venv"), IN_RHEL},

@@ -108,6 +108,9 @@ static void find_posix_base(struct python *python, const char *home) {
     int error = home_prefix ? take_base(python, home_prefix, series, "os.py") : ENOENT;
     if (file_is_absent(error))
         error = take_base(python, prefix, series, "os.py");
+    /* conda's free-threaded build is called python3.14, and has its library in python3.14t. */
+    if (file_is_absent(error))
+        error = take_base(python, prefix, arena_format(&probe->arena, "%st", series), "os.py");
     /* A library without sources still tells whether pip will refuse. */
     if (file_is_absent(error))
         (void)take_base(python, prefix, series, "EXTERNALLY-MANAGED");

@@ -90,12 +90,52 @@ static void read_pth_file(struct python_path *path, const struct python_folder *
     }
 }
 
+/* Since 3.15 (PEP 829). Each line names a function that runs at the start, as `module:function`. */
+static void read_start_file(struct python_path *path, const struct python_folder *site,
+                            const char *name) {
+    struct span text = text_of(path, site, name), module;
+    for (struct span line; span_next(&text, '\n', &line) && python_path_spend(path);) {
+        module = python_name_at(span_trim(line));
+        if (module.length)
+            read_code(path, site,
+                      span_of(arena_format(&site->tree.probe->arena, "import %.*s",
+                                           (int)module.length, module.start)));
+    }
+}
+
+/* Homebrew's own file changes sys.path, but only to add these folders. */
+static bool read_homebrew_file(struct python_path *path, const struct python_folder *folder,
+                               struct span code) {
+    struct arena *arena = &folder->tree.probe->arena;
+    const struct python *python = path->python;
+    const char *cellar = strstr(python->library, "/Cellar/python");
+    cellar = cellar ? cellar : strstr(python->library, "/opt/python@");
+    if (!cellar || !span_starts(code, "# This file is created by Homebrew"))
+        return false;
+    const char *prefix = arena_copy(arena, python->library, (size_t)(cellar - python->library));
+    const char *added[] = {
+        arena_format(arena, "%s/lib/python%s/site-packages", prefix, python->series),
+        arena_format(arena, "/Library/Python/%s/site-packages", python->series),
+        arena_format(arena, "%s/opt/python-tk@%s/libexec", prefix, python->series),
+        arena_format(arena, "%s/opt/python-gdbm@%s/libexec", prefix, python->series),
+    };
+    /* A venv gets only the last two, which hold parts of the standard library. */
+    for (size_t i = python_sees_system_site(python) ? 0 : 2; i < COUNT_OF(added); i++) {
+        const struct python_folder *site = python_path_add(path, added[i], PYTHON_INSTALLED, false);
+        if (site)
+            python_read_pth_files(path, site);
+    }
+    return true;
+}
+
 void python_read_pth_files(struct python_path *path, const struct python_folder *site) {
     for (size_t i = 0; i < site->names.count; i++) {
         struct span name = span_of(site->names.items[i]);
         /* setuptools' -nspkg.pth files only set up packages whose folders are there anyway. */
         if (span_ends(name, ".pth") && !span_ends(name, "-nspkg.pth") && !span_starts(name, "."))
             read_pth_file(path, site, name.start);
+        else if (span_ends(name, ".start") && !span_starts(name, "."))
+            read_start_file(path, site, name.start);
     }
 }
 
@@ -105,9 +145,11 @@ void python_read_customizations(struct python_path *path) {
             struct span name = span_of(folder->names.items[i]);
             if (!span_starts(name, "sitecustomize") && !span_starts(name, "usercustomize"))
                 continue;
-            if (span_ends(name, "customize.py"))
-                read_code(path, folder, text_of(path, folder, name.start));
-            else
+            struct span code = span_ends(name, "customize.py") ? text_of(path, folder, name.start)
+                                                               : (struct span){0};
+            if (!code.start)
                 python_path_doubt(path, UNKNOWN_HOOK);
+            else if (!read_homebrew_file(path, folder, code))
+                read_code(path, folder, code);
         }
 }

@@ -18,6 +18,7 @@ static const struct {
         "_frozen_importlib_external _functools _imp _io _locale _operator _signal _sre _stat "
         "_string _symtable _thread _tracemalloc _warnings _weakref atexit builtins errno "
         "faulthandler gc itertools marshal sys time zipimport"},
+    {14, "_contextvars _opcode _suggestions _sysconfig _types _typing"},
     {11, "__hello_alias__ __hello_only__ __phello_alias__ _tokenize"},
 };
 static const char built_into_posix[] = "posix pwd";
@@ -69,8 +70,10 @@ static struct python_module linked_in(const struct python_path *path, struct spa
 static bool is_module_suffix(const struct python *python, struct span suffix) {
     if (python->tree.probe->platform == SYS_WINDOWS)
         return span_among(suffix, ".py .pyw .pyc") || span_ends(suffix, ".pyd");
+    /* The stable ABI's are .abi3.so, and since 3.15 also .abi3t.so and .abi3-PLATFORM.so. */
     if (!span_starts(suffix, ".cpython-3"))
-        return span_among(suffix, ".py .pyc .so .abi3.so");
+        return span_among(suffix, ".py .pyc .so") ||
+               (span_starts(suffix, ".abi3") && span_ends(suffix, ".so"));
     struct span tag = span_from(suffix, strlen(".cpython-3"));
     const char *minor = python->series + strlen("3.");
     if (!span_starts(tag, minor) || !span_ends(tag, ".so"))

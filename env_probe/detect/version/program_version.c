@@ -6,6 +6,7 @@
 
 #include "env_probe/detect/python/python.h"
 #include "env_probe/detect/version/go_version.h"
+#include "env_probe/detect/version/package_version.h"
 #include "env_probe/parse/setting.h"
 #include "env_probe/read/binary.h"
 #include "env_probe/read/file_cache.h"
@@ -221,6 +222,13 @@ const char *program_version(struct probe *probe, const struct program *program) 
     if (python_is_name(span_of(program->name))) {
         struct python python = python_of_program(probe, program);
         return python_version(&python);
+    }
+    const char *real = NULL;
+    if (text_among(program->name, "cc clang cmake gcc git make") &&
+        file_resolve(probe->system, program->target, &real) == 0) {
+        struct span version = package_version_of(probe, real);
+        return version.length && version.length <= MAX_VERSION ? span_copy(&probe->arena, version)
+                                                               : NULL;
     }
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         if (span_among_any_case(stem, readers[i].names))

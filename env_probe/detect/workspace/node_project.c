@@ -82,7 +82,8 @@ struct commands commands_for_node(struct probe *probe, const struct project *pro
     struct node_project node = node_project_of(probe, project);
     struct commands commands = {.kind = node.is_there ? "node" : NULL};
     if (node.is_there && !node.manager)
-        probe_note(probe, "commands are unknown: package.json is malformed or too large");
+        probe_note(probe,
+                   "commands are unknown: package.json is malformed, too large or unreadable");
     if (!node.manager)
         return commands;
     commands.setup = node.is_installed ? NULL : node.install;

@@ -128,6 +128,9 @@ static bool explain_server(struct failure *failure, const struct site *site,
     if (!is_server(command, script ? span_of(script) : command->command->source,
                    failure->run->output))
         return false;
+    if (failure->run->flags & JAATO_RECORD_STILL_RUNNING)
+        return advise(failure, command, "it is a server, and goes on running in the background",
+                      "use it now: do not wait for it, or start it again");
     const struct shell_command *whole = command->command;
     const char *tail = arena_format(
         arena, "%s &", whole->redirects && !holds_output(whole) ? "" : to_log(arena, command));

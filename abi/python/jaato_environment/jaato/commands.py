@@ -22,11 +22,9 @@ if sys.platform == "win32":
 else:
     _NO_SHELL_NOTE = (
         "a line with no | < > && ; $X or final & gets no shell: "
-        "end it with ; to use globs, ./x, dir/x, X=1 or cd"
+        "end it with ; for globs, ./x, dir/x or X=1"
     )
-_CONFINED_NOTE = (
-    "Paths outside the workspace are refused, even a sed or awk script that starts with /"
-)
+_CONFINED_NOTE = "Paths outside the workspace are refused"
 
 
 def _offered(name: str, registry: Any, session: Any) -> Any:

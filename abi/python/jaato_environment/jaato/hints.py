@@ -17,10 +17,13 @@ from jaato_environment.native.instance import Outcome
 
 CLI_TOOL = "cli_based_tool"
 
-_EXITED = r"(?:stderr: ((?s:.{1,500}?))\n)?returncode: (-?\d+)\n(?:\w+: .*\n)*\n"
+_EXITED = r"(?:stderr: ((?s:.{1,500}?))\n)?returncode: (-?\d+)\n((?:\w+: .*\n)*)\n"
 _NOT_STARTED = (
     r"(?:\w+: .*\n\n)?(?:error: )?((?:cli_based_tool: executable|\[(?:Errno|WinError)) .*)"
 )
+_BACKGROUNDED = r"(?:\w+: .*\n)*?auto_backgrounded: True\n"
+_MAX_FIELD = 500  # The view cuts a lesser field to this many characters.
+_KILLED = -9  # Unless it streams the output, cli tells of a timeout only by this status.
 _REFUSALS = (
     "cli containment (workspace boundary)",
     "sh: syntax error: command could not be parsed",
@@ -33,13 +36,24 @@ def _line(arguments: Mapping[str, Any]) -> str:
     return shlex.join([command, *words]) if words and not requires_shell(command) else str(command)
 
 
+def _ended(line: str, match: re.Match[str], main: str) -> Outcome:
+    errors, status, fields = match[1] or "", int(match[2]), match[3]
+    kind = abi.OUTCOME_EXITED
+    if status != 0 and main.startswith(_REFUSALS):
+        kind = abi.OUTCOME_REFUSED
+    elif status == _KILLED or "timed_out: True" in fields:
+        kind = abi.OUTCOME_TIMED_OUT
+    is_cut = len(errors) >= _MAX_FIELD or "truncated: True" in fields
+    output = f"{errors}\n{main}" if errors else main  # A prompt must stay the last line.
+    return Outcome(kind, status, line, output, abi.RECORD_CUT_OUTPUT if is_cut else 0)
+
+
 def outcome(arguments: Mapping[str, Any], view: str) -> Outcome | None:
-    """None for a result of another kind, such as that of a command moved to the background."""
+    """None for a result of another kind."""
     if match := re.match(_EXITED, view):
-        status, main = int(match[2]), view[match.end() :]
-        is_refusal = status != 0 and main.startswith(_REFUSALS)
-        kind = abi.OUTCOME_REFUSED if is_refusal else abi.OUTCOME_EXITED
-        return Outcome(kind, status, _line(arguments), f"{main}\n{match[1]}" if match[1] else main)
+        return _ended(_line(arguments), match, view[match.end() :])
     if match := re.match(_NOT_STARTED, view):
         return Outcome(abi.OUTCOME_NOT_STARTED, 0, _line(arguments), match[1])
+    if re.match(_BACKGROUNDED, view):
+        return Outcome(abi.OUTCOME_TIMED_OUT, 0, _line(arguments), "", abi.RECORD_STILL_RUNNING)
     return None
