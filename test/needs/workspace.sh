@@ -1,3 +1,3 @@
 # shellcheck shell=sh
-# The tests compare pins with a real node.
-apt_install nodejs
+# The programs that the tests of hints and of a project's commands run.
+apt_install nodejs cmake autoconf automake libtool dpkg-dev

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -20,6 +21,12 @@ TOOLS = Path(os.environ.get("TEST_TOOLS", BUILD / "tools"))
 LIBRARY = BUILD / "environment.so"
 ORIGINAL_ENVIRONMENT = {
     name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "MFLAGS"))
+}
+# How this machine reaches its package indexes.
+INDEX_VARIABLES = {
+    name: value
+    for name, value in os.environ.items()
+    if re.search("^(PIP|UV)_|SSL_CERT|CA_BUNDLE|_PROXY$", name.upper())
 }
 SHADOW = {"JAATO_PLUGIN_ALLOW_SHADOW": "environment"}
 GLIBC = "/lib64/ld-linux-x86-64.so.2"
@@ -133,7 +140,7 @@ def unavailable(what):
 
 
 def program(name):
-    found = shutil.which(name, path=f"/usr/bin:/bin:/usr/sbin:{TOOLS}/shells/bin")
+    found = shutil.which(name, path=f"/usr/bin:/bin:/usr/sbin:{TOOLS}/shells/bin:{TOOLS}/toolchains/bin")
     return found or unavailable(name)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 
 import pytest
 
@@ -55,6 +56,19 @@ def results_of_turn(session):
     assert session.send_message("go", on_output=lambda *_: None) == "done"
     parts = [part for message in session.get_history() for part in message.parts]
     return [part.function_response.result for part in parts if part.function_response]
+
+
+def hint_in(result):
+    texts = "\n".join(value for value in result.values() if isinstance(value, str))
+    (hint,) = re.findall(r"^\[environment\].*", texts, re.M) or [None]
+    assert hint is None or len(hint.encode()) <= 400
+    return hint
+
+
+def hint_in_turn(registry, command):
+    """The hint in the result of a turn in which the model ran this command."""
+    call = {"name": "cli_based_tool", "args": {"command": command}}
+    return hint_in(*results_of_turn(client_of(registry, tool_call=call).get_session()))
 
 
 async def _history_of_turn(daemon, profile):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 
 import pytest
 
@@ -12,6 +13,8 @@ from jaato_environment.native.library import Library
 from real_jaato import (
     ECHO_USAGE,
     client_of,
+    hint_in,
+    hint_in_turn,
     registry,
     result_in_daemon,
     results_of_turn,
@@ -132,19 +135,7 @@ def told(registry, tmp_path):
     registry.expose_tool("cli", {"workspace_root": str(tmp_path)})
     if answer(registry.get_plugin("environment"), "shell")["current"] != "dash":
         pytest.skip("NOT TESTED: /bin/sh is not dash")
-
-    def telling(command):
-        call = {"name": "cli_based_tool", "args": {"command": command}}
-        return hint_in(*results_of_turn(client_of(registry, tool_call=call).get_session()))
-
-    return telling
-
-
-def hint_in(result):
-    texts = "\n".join(value for value in result.values() if isinstance(value, str))
-    (hint,) = re.findall(r"^\[environment\].*", texts, re.M) or [None]
-    assert hint is None or len(hint.encode()) <= 400
-    return hint
+    return partial(hint_in_turn, registry)
 
 
 def test_the_machine_was_the_cause(told):

@@ -9,6 +9,7 @@
 #include "env_probe/check/rules/syntax_zsh.c"
 #include "env_probe/detect/install/install_packages.c"
 /* NOLINTEND(bugprone-suspicious-include) */
+#include "env_probe/hint/table.h"
 
 static void print_syntax(const struct syntax_row *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -39,6 +40,8 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(absent_builtins); i++)
         printf("builtins\t%s\n", absent_builtins[i].names);
     print_options();
+    for (const char *const *name = hint_rule_names; *name; name++)
+        printf("hint_rule\t%s\n", *name);
     for (size_t i = 0; i < COUNT_OF(packages); i++)
         if (packages[i].names[PACKAGES_DEBIAN])
             printf("programs\t%s\t%s\n", packages[i].files, packages[i].names[PACKAGES_DEBIAN]);
