@@ -4,9 +4,9 @@
 /* clang-format off */
 #define RULES(RULE) \
     RULE(waiting) \
+    RULE(zsh) \
     RULE(foreseen) \
     RULE(line_ends) \
-    RULE(zsh) \
     RULE(program) \
     RULE(module) \
     RULE(node_package) \

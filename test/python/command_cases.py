@@ -10,7 +10,8 @@ A case has:
   files     the workspace, as for write_tree
   kind      the kinds of problem that count as right, if the command fails
   rewrite   true: the answer must have a rewrite
-  missed    true: `check` cannot be certain of this failure, and may say nothing
+  missed    true: `check` cannot be certain of this failure, and says nothing
+  hint      in such a case, the word that the hint then explains. Without it there is no hint.
 
 A command works if it exits with 0 and prints `output`. Then there must be no problem. Every
 rewrite is run too, and must work.
@@ -21,6 +22,7 @@ import subprocess
 from functools import cache
 
 from helpers import SHADOW, answer, plugin_with, program, run, write_tree
+from jaato_environment import Environment
 
 UTILITIES = """awk basename cat chmod cp cut date diff dirname du echo env expr find grep head ln
     ls mkdir mv od rm sed seq sleep sort stat tail tar tee timeout touch tr true uniq wc xargs"""
@@ -83,10 +85,17 @@ class Machine:
             result = self.registry.get_exposed_executors()["cli_based_tool"]({"command": command})
             result = result[1] if isinstance(result, tuple) else result
             return result.get("returncode"), result.get("stdout")
-        line = [self.shell, "-c", command]
-        options = {"input": "", "capture_output": True, "errors": "replace", "timeout": 60}
-        done = subprocess.run(line, cwd=self.workspace, **options)
+        done = self.start(command, capture_output=True)
         return done.returncode, done.stdout
+
+    def start(self, command, **outputs):
+        options = {"input": "", "errors": "replace", "timeout": 60, **outputs}
+        return subprocess.run([self.shell, "-c", command], cwd=self.workspace, **options)
+
+    def hint(self, command):
+        done = self.start(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        here = Environment(shell=self.shell, workspace=self.workspace)
+        return here.hint(command, output=done.stdout, status=done.returncode)
 
     def works(self, command):
         return self.run(command) == (0, self.case["output"])

@@ -9,7 +9,8 @@
 #include "env_probe/check/rules/syntax_zsh.c"
 #include "env_probe/detect/install/install_packages.c"
 /* NOLINTEND(bugprone-suspicious-include) */
-#include "env_probe/hint/table.h"
+
+extern const char *const hint_rule_names[]; /* The names in its header clash with those above. */
 
 static void print_syntax(const struct syntax_row *rows, size_t count) {
     for (size_t i = 0; i < count; i++)

@@ -169,11 +169,14 @@ static void explain(struct failure *failure) {
         if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))
             continue;
         bool is_last_of_all = told + 1 == verdict.count;
-        told +=
-            hint_give(failure, (struct advice){finding->word, finding->why, finding->fix,
-                                               .corrected = is_last_of_all ? verdict.rewrite : NULL,
-                                               .fix_has_line = finding->fix_has_line,
-                                               .is_final = finding->is_final});
+        /* The word for a kind of syntax may be a sample, such as $words, that the line lacks. */
+        bool is_sample = finding->kind == FINDING_SYNTAX && finding->word &&
+                         !span_find(run->line, finding->word);
+        told += hint_give(
+            failure,
+            (struct advice){is_sample ? NULL : finding->word, finding->why, finding->fix,
+                            .corrected = is_last_of_all ? verdict.rewrite : NULL,
+                            .fix_has_line = finding->fix_has_line, .is_final = finding->is_final});
     }
 }
 

@@ -75,7 +75,11 @@ static bool explain_git_editor(struct failure *failure, const struct site *site,
                  (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
     if (!edits || !text_among(verb, "cherry-pick commit merge rebase revert"))
         return false;
-    const char *line = site_line_with(site, (struct span){site->word.start, 0}, "GIT_EDITOR=true ");
+    /* The rebase that waited has begun, and git starts no second one. */
+    bool has_begun = text_among(verb, "rebase") && !typed_argument(git, "--continue");
+    const char *line =
+        site_line_with(site, (struct span){site->word.start, 0},
+                       has_begun ? "git rebase --abort && GIT_EDITOR=true " : "GIT_EDITOR=true ");
     line = line && site->is_posix ? host_line_with_shell(probe, line) : NULL;
     return advise(failure, git, why,
                   line ? line : "set GIT_EDITOR=true, which keeps the text as it is");

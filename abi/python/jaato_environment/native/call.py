@@ -29,8 +29,8 @@ class Call(NamedTuple):
     command_note: str | None = None
     gives_shell: Callable[[str], bool] | None = None
     command_flags: int = 0
-    host_programs: str | None = None
     context: Any = None  # Handed on to the host's aspects.
+    host_programs: str | None = None
 
 
 class Aspect(NamedTuple):
