@@ -40,7 +40,7 @@ static struct span without_finished_cd(struct arena *arena, const struct run *ru
 /* A status of 0 speaks only for the last command, and a script may go on after an error. */
 static bool may_hide_failure(const struct failure *failure) {
     const struct typed *first = failure->commands;
-    if (failure->run->flags & JAATO_RECORD_NO_STATUS)
+    if (failure->run->flags & JAATO_RECORD_NO_STATUS || span_find(failure->run->line, "$("))
         return true;
     return first &&
            (first->next || text_among(first->name, "find make sh bash zsh") ||

@@ -17,7 +17,8 @@ enum { MAX_VERSIONS = 100 };
 static const char usual_folders[] =
     ".local/bin .cargo/bin go/bin bin .nvm/versions/node/*/bin .config/nvm/versions/node/*/bin "
     ".local/share/fnm/node-versions/*/installation/bin .volta/bin .npm-global/bin "
-    ".local/share/pnpm .yarn/bin .bun/bin .deno/bin .pyenv/shims .pyenv/bin .rbenv/shims "
+    ".local/share/pnpm .yarn/bin .bun/bin .deno/bin .pyenv/versions/*/bin "
+    ".rbenv/versions/*/bin .pyenv/shims .pyenv/bin "
     ".asdf/shims .local/share/mise/shims .local/share/gem/ruby/*/bin "
     ".sdkman/candidates/*/current/bin "
     ".dotnet .dotnet/tools .pixi/bin .poetry/bin miniforge3/bin miniconda3/bin anaconda3/bin "
