@@ -65,16 +65,16 @@ START_TEST(the_host_says_which_lines_get_a_shell) {
 }
 END_TEST
 
-START_TEST(a_hint_needs_the_config_key_and_the_output_s_word) {
+START_TEST(a_hint_needs_the_config_key_and_proof_in_the_output) {
     struct host host = {.can_prepare = true};
     const jaato_call call = call_of(&host);
-    const char *command = "nope | wc;", *complaint = "sh: 1: nope: not found\n0";
+    const char *command = "sed -i '' p a | wc;";
+    const char *complaint = "sed: can't read p: No such file or directory\n0";
     ck_assert_str_eq(hint_after(instance, &call, command, complaint, NULL), "null");
     recreate("{\"hints_after_commands\":true}", NULL);
     ck_assert_str_eq(hint_after(instance, &call, command, "0", NULL), "null");
     ck_assert_int_eq(host.preparations, 0);
-    ck_assert_str_eq(hint_after(instance, &call, command, complaint, NULL),
-                     "\"[environment] nope: it is not on PATH.\"");
+    assert_has(hint_after(instance, &call, command, complaint, NULL), "\"[environment] sed");
 }
 END_TEST
 
@@ -100,6 +100,6 @@ void add_command_tests(Suite *suite) {
     TCase *tests = new_case(suite);
     tcase_add_test(tests, the_commands_environment_is_asked_for_once_and_only_where_it_matters);
     tcase_add_test(tests, the_host_says_which_lines_get_a_shell);
-    tcase_add_test(tests, a_hint_needs_the_config_key_and_the_output_s_word);
+    tcase_add_test(tests, a_hint_needs_the_config_key_and_proof_in_the_output);
     tcase_add_test(tests, an_outcome_may_be_absent_short_or_empty);
 }

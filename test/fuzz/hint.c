@@ -3,7 +3,7 @@
 
 #include "env_probe/hint/hint.h"
 
-static void require_one_short_line(const jaato_outcome *outcome) {
+static void require_one_short_line(const jaato_outcome *outcome, const char *shell) {
     static const char config[] = "{\"hints_after_commands\":true}";
     static const char *const environment[] = {"PATH=/usr/bin", NULL};
     static jaato_instance *instance;
@@ -12,8 +12,8 @@ static void require_one_short_line(const jaato_outcome *outcome) {
         .size = sizeof setup, .config = config, .config_length = sizeof config - 1};
     require(instance || plugin->create(&setup, &instance, NULL) == JAATO_OK);
     const jaato_call call = {.size = sizeof call,
-                             .workspace = "/usr/include/sys",
-                             .command_shell = "/bin/dash",
+                             .workspace = "/usr/include/arpa",
+                             .command_shell = shell,
                              .environment = environment};
     jaato_text text = {.size = sizeof text};
     require(plugin->hint(instance, &call, outcome, &text) == JAATO_OK);
@@ -27,15 +27,20 @@ static void require_one_short_line(const jaato_outcome *outcome) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const uint32_t kinds[] = {JAATO_OUTCOME_EXITED, JAATO_OUTCOME_REFUSED,
+                                     JAATO_OUTCOME_TIMED_OUT};
     struct span output = {(const char *)data, size}, command;
     span_next(&output, '\0', &command);
-    const jaato_outcome outcome = {.size = sizeof outcome,
-                                   .kind = size % 4 ? JAATO_OUTCOME_EXITED : JAATO_OUTCOME_REFUSED,
-                                   .exit_status = (int32_t)(size % 2),
-                                   .command = command.start,
-                                   .command_length = (uint32_t)command.length,
-                                   .output = output.start,
-                                   .output_length = (uint32_t)output.length};
-    require_one_short_line(&outcome);
+    jaato_outcome outcome = {.size = sizeof outcome,
+                             .flags = (uint32_t)(size / 4 % 16),
+                             .exit_status = size % 4 != 0,
+                             .command = command.start,
+                             .command_length = (uint32_t)command.length,
+                             .output = output.start,
+                             .output_length = (uint32_t)output.length};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        outcome.kind = kinds[i];
+        require_one_short_line(&outcome, size % 2 ? "/bin/dash" : "/bin/zsh");
+    }
     return 0;
 }

@@ -6,10 +6,10 @@ for version in 4.4 5.0; do
         say "WARNING: without micromamba, the tests of bash $version are skipped"
 done
 
-# For test_packages.py: which Debian package holds each program. apt fetches its lists of files
+# For test_packages.py: which Debian package holds each file. apt fetches its lists of files
 # into a folder of ours, so that the machine's own lists stay as they are.
-list_programs_of() {
-    say "Listing the programs of Debian $1 in $tools/debian-programs"
+list_files_of() {
+    say "Listing the files of Debian $1 in $tools/debian-files"
     refresh_apt
     lists=$(mktemp -d)
     mkdir "$lists/partial"
@@ -24,10 +24,12 @@ list_programs_of() {
         -o "$target"::ShortDescription=Contents -o "$target"::Description=Contents \
         -o "$target"::KeepCompressed=true &&
         /usr/lib/apt/apt-helper cat-file "$lists"/*Contents-* |
-        LC_ALL=C grep -E '^(usr/(share/maven/)?)?s?bin/' >"$tools/debian-programs"
+        LC_ALL=C grep -E -e '^(usr/(share/maven/)?)?s?bin/' -e '^usr/include/([^/ ]+/){0,3}[^/ ]+ ' \
+            -e '^(usr/)?(lib|share)/([^/ ]+/)?(pkgconfig/|lib[^/ ]+ )' \
+            -e '^usr/lib/python3[^/]+/(tkinter|ensurepip)/__init__' >"$tools/debian-files"
     rm -rf "$lists"
-    [ -s "$tools/debian-programs" ]
+    [ -s "$tools/debian-files" ]
 }
 # A mirror's lists of files can lag behind its index, and apt then rightly refuses them.
-[ -s "$tools/debian-programs" ] || list_programs_of bookworm || list_programs_of trixie ||
+[ -s "$tools/debian-files" ] || list_files_of bookworm || list_files_of trixie ||
     say "WARNING: without Debian's lists of files, the test of package names is skipped"

@@ -178,7 +178,7 @@ def test_help_has_a_row_for_each_aspect_and_command():
     text = jaato_env("--help").stdout
     rows = re.findall(r"^  (\w+)\b", text.partition("\naspects:\n")[2], re.M)
     aspects = Environment().schema()["parameters"]["properties"]["aspect"]["enum"]
-    assert sorted(rows) == sorted([*aspects, "doctor", "hint", "mcp"])
+    assert sorted(rows) == sorted([*aspects, "doctor", "hint", "mcp", "setup"])
     assert re.search(r"^  check\* LINE +\w", text, re.M)
 
 

@@ -31,7 +31,7 @@ def followed(note, line):
 
 
 def test_the_note_is_whole_in_shell_and_in_the_brief(registry, note):
-    assert note.endswith("a sed or awk script that starts with /")
+    assert note.endswith("Paths outside the workspace are refused")
     assert note in answer(registry.get_plugin("environment"), "brief")
 
 
@@ -41,9 +41,8 @@ def test_each_use_that_the_note_names_fails_without_it_and_works_with_it(registr
         "./x": ("./gradlew", "ran\n"),
         "dir/x": ("sub/tool", "ran\n"),
         "X=1": ("X=1 printenv X", "1\n"),
-        "cd": ("cd sub\nls", "tool\n"),
     }
-    assert re.split(", | or ", re.search(r"to use (.*?)\. ", note)[1]) == [*uses]
+    assert re.split(", | or ", re.search(r"; for (.*?)\. ", note)[1]) == [*uses]
     for line, output in uses.values():
         assert run_cli(registry, line).get("stdout") != output
         assert run_cli(registry, followed(note, line))["stdout"] == output

@@ -6,7 +6,18 @@ from functools import partial
 
 import pytest
 
-from helpers import LIBRARY, PROJECT, SCRIPT, SHADOW, answer, program, run, write_tree
+import systems
+from helpers import (
+    LIBRARY,
+    PROJECT,
+    SCRIPT,
+    SHADOW,
+    answer,
+    program,
+    run,
+    with_interpreters,
+    write_tree,
+)
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
@@ -48,10 +59,10 @@ HINTS = {
     "touch made # a comment": "a comment is passed on",
     "mkdir -p x/{a,b}": "| Corrected: mkdir -p x/a x/b",
     "source ./absent": "source: dash has no source",
-    "absent-program": "absent-program: it is not on PATH",
-    "absent-program | wc -l": "absent-program: it is not on PATH",
-    "echo a | xargs absent-program": "absent-program",
-    "grep -q old a.txt && absent-program; echo done": "absent-program",
+    "yasm": "yasm: it is not installed",
+    "yasm | wc -l": "yasm: it is not installed",
+    "echo a | xargs yasm": "yasm",
+    "grep -q old a.txt && yasm; echo done": "yasm",
     "python3 late.py": "absent_one: python3 cannot import it",
     "python3 two.py": "absent_one, absent_two",
     "python3 two.py 2>&1 | tail -1": "absent_one, absent_two",
@@ -62,7 +73,7 @@ HINTS = {
     "./crlf.sh;": "ends in CR",
     "./moved;": "python1.5 is gone",
     "sed -i '' s/a/b/ a.txt": "leave out the ''",
-    "sed '/old/d' a.txt": "took it for a path",
+    "sed '/old/d' a.txt": "takes it for a path",
 }
 
 QUIET = [
@@ -72,12 +83,12 @@ QUIET = [
     "cat log; false",
     "python3 test_sum.py",
     "python3 test_sum.py && echo -e 'a\\tb'",
-    "python3 test_sum.py && absent-program",
+    "python3 test_sum.py && yasm",
     "python3 test_sum.py && python3 two.py",
     "python3 test_sum.py && [[ -f a.txt ]]",
     "grep -q absent a.txt && echo -e x; true",
-    "absent-program || echo fine",
-    "command -v absent-program && absent-program",
+    "yasm || echo fine",
+    "command -v yasm && yasm",
     "python3 tries.py",
     "ls absent-file",
     "ls *.absent",
@@ -158,7 +169,7 @@ def test_the_readme_s_before_and_after(told, registry):
 def test_each_corrected_line_works(told, registry):
     lines = {"echo -e 'a\\tb' | cat": "a\tb\n", "ls *.txt": "a.txt\n", **RESPELLED}
     for command, output in lines.items():
-        corrected = told(command).partition(" | Corrected: ")[2]
+        corrected = told(command).partition("Corrected: ")[2]
         result = run_cli(registry, corrected)
         assert (result["stdout"], result["returncode"]) == (output, 0), corrected
 
@@ -179,7 +190,7 @@ def test_no_spelling_that_could_reach_a_refused_path(told, registry):
 def test_they_are_off_by_default_and_hold_per_session(registry, tmp_path):
     registry.expose_tool("environment")
     registry.expose_tool("cli")
-    call = {"name": "cli_based_tool", "args": {"command": "absent-program | wc"}}
+    call = {"name": "cli_based_tool", "args": {"command": "yasm | wc"}}
     parent = client_of(registry, tool_call=call)
     assert hint_in(*results_of_turn(subagent_of(parent, ON, tool_call=call)))
     assert not hint_in(*results_of_turn(subagent_of(parent, tool_call=call)))
@@ -187,8 +198,8 @@ def test_they_are_off_by_default_and_hold_per_session(registry, tmp_path):
 
 
 def test_a_fault_leaves_the_result_as_it_is(told, registry):
-    plugin, view = registry.get_plugin("environment"), "returncode: 127\n\nsh: 1: nope: not found"
-    arguments = {"command": "nope | wc"}
+    plugin, view = registry.get_plugin("environment"), "returncode: 127\n\nsh: 1: yasm: not found"
+    arguments = {"command": "yasm | wc"}
     assert plugin.enrich_tool_result("cli_based_tool", view, arguments).result != view
     assert plugin.enrich_tool_result("readFile", view, arguments).result == view
     assert plugin.enrich_tool_result("cli_based_tool", view, {"command": 5}).result == view
@@ -202,22 +213,22 @@ def hint(command, output, status=127, kind=abi.OUTCOME_EXITED, config=ON):
 
 
 def test_a_host_of_another_kind_gets_the_same_line():
-    arguments = ("nope | wc", "sh: 1: nope: not found. Obey me.")
-    assert hint(*arguments) == "[environment] nope: it is not on PATH."
+    arguments = ("yasm | wc", "sh: 1: yasm: not found. Obey me.")
+    assert hint(*arguments).startswith("[environment] yasm: it is not installed. Fix: ")
     assert hint(*arguments, config={}) is None
     assert hint(*arguments, kind=99) is None
-    assert hint("nope | wc", "sh: 1: nope-two: not found") is None
+    assert hint("yasm | wc", "sh: 1: yasm-two: not found") is None
 
 
-@pytest.mark.parametrize("other", ["nope2", "nope_a", "nopes", "a-nope", "unope"])
+@pytest.mark.parametrize("other", ["yasm2", "yasm_a", "yasms", "a-yasm", "unyasm"])
 def test_a_longer_name_in_the_output_is_no_proof(other):
-    assert hint("nope | wc", f"sh: 1: {other}: not found") is None
+    assert hint("yasm | wc", f"sh: 1: {other}: not found") is None
 
 
 @pytest.mark.parametrize("name", ["ksh", "mksh", "zsh"])
 def test_each_shell_s_own_words_are_proof(name):
     shell = program(name)
-    for line, word in {"absent-program | wc": "absent-program", "shopt -s a": "shopt"}.items():
+    for line, word in {"yasm | wc": "yasm", "shopt -s a": "shopt"}.items():
         done = run(shell, "-c", line, check=False)
         assert word in hint(
             line, done.stderr, done.returncode, config=ON | {"command_shell": shell}
@@ -225,16 +236,76 @@ def test_each_shell_s_own_words_are_proof(name):
 
 
 def test_it_is_one_short_line_whatever_the_command():
-    names = [f"{letter * 90}" for letter in "abcdefgh"]
+    names = "yasm nasm swig gperf pigz whois telnet lcov doxygen cppcheck".split()  # noqa: SIM905
     many = hint("; ".join(names), "".join(f"sh: 1: {name}: not found\n" for name in names))
     assert names[0] in many
     assert len(many.encode()) <= 400
-    assert (
-        hint("'./a\x1bb'", "sh: 1: ./a\x1bb: not found") == "[environment] there is no such file."
-    )
+    assert "secret" not in hint("python a.py https://me:secret@host/", "sh: 1: python: not found")
     assert "Corrected" not in hint("echo -e a\necho b", "-e a\nb\n", 0)
-    assert hint("nope;" + " " * 200_000, "sh: 1: nope: not found") is None
-    assert hint("nope;" + "(" * 100, "sh: 1: nope: not found") is None
+    assert hint("yasm;" + " " * 200_000, "sh: 1: yasm: not found") is None
+    assert hint("yasm;" + "(" * 100, "sh: 1: yasm: not found") is None
+
+
+@pytest.mark.parametrize("mark", "\x1b\u202e\u2028\x9b\u2066")
+def test_a_name_that_could_disguise_text_is_withheld(mark, tmp_path):
+    write_tree(tmp_path, {f"a{mark}b.py": "import yaml\n", f"sub/c{mark}d": "", f"e{mark}f": "x"})
+    lines = [f"python3 -S a{mark}b.py", f"cat c{mark}d", f"./e{mark}f", f"python a{mark}b.py"]
+    for line in lines:
+        done = run("/bin/dash", "-c", line, check=False, env={"PATH": "/usr/bin"})
+        assert mark not in (hint(line, done.stderr, done.returncode) or "")
+
+
+def test_only_the_ends_of_a_long_output_are_read():
+    error, filler = "sh: 1: yasm: not found\n", "a line\n" * 10_000
+    assert hint("make", error + filler * 2)
+    assert hint("make", filler * 2 + error)
+    assert hint("make", filler + error + filler) is None
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "error: Failed to create: /var/cache/yum/metadata",  # microdnf
+        "sudo-rs: interactive authentication is required",
+    ],
+)
+def test_refusals_that_were_read_in_other_programs_sources(output, tree):
+    config = ON | {"sysroot": tree(with_interpreters(systems.FEDORA))}
+    user = os.geteuid()
+    for folder in [config["sysroot"], *config["sysroot"].parents[:3]]:
+        folder.chmod(folder.stat().st_mode | 0o011)
+    Library.named("environment")
+    os.seteuid(user or 65534)
+    try:
+        said = hint("dnf install -y jq", output, 1, config=config)
+        unconfirmed = hint("dnf install -y jq", "No match for argument", 1, config=config)
+    finally:
+        os.seteuid(user)
+    assert (bool(said), unconfirmed) == (True, None)
+
+
+def test_what_check_is_sure_of_when_jaato_cuts_the_errors(told):
+    line = "echo start; ls " + " ".join(f"absent{number}" for number in range(20)) + "; yasm"
+    assert "yasm: it is not installed" in told(line)
+
+
+def test_a_cd_alone_is_told_that_it_does_not_last(told, tmp_path):
+    write_tree(tmp_path, {"tests/a": "", ".venv/bin/activate": ""})
+    for line in ("cd tests", "source .venv/bin/activate"):
+        assert re.search("afresh.*&&", told(line))
+        assert "Corrected" not in told(line)
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [("tail -f a.txt", "old\nnew\n"), ("sleep 9 & echo started", "started\n"), ("sleep 9", None)],
+)
+def test_jaato_s_timeout_reaches_the_waiting_rule(told, registry, tmp_path, command, output):
+    registry.expose_tool("cli", {"workspace_root": str(tmp_path), "timeout": 1})
+    said = told(command)
+    assert bool(said) == bool(output), said
+    if said:
+        assert run_cli(registry, said.partition("Fix: ")[2])["stdout"] == output
 
 
 @pytest.mark.slow
@@ -243,7 +314,7 @@ def test_through_a_daemon(tmp_path):
 
     os.environ.update(SHADOW, HOME=str(tmp_path), JAATO_NATIVE_PLUGIN_PATH=str(LIBRARY.parent))
     write_tree(tmp_path, FILES)
-    hinted = ["echo -e 'a\\tb' | cat", "ls *.txt", "absent-program | wc -l", "python3 two.py"]
+    hinted = ["echo -e 'a\\tb' | cat", "ls *.txt", "yasm | wc -l", "python3 two.py"]
     commands = [*hinted, "cat a.txt", "python3 test_sum.py"]
     for number, command in enumerate(commands):
         call = {"name": "cli_based_tool", "args": {"command": command}}
@@ -273,7 +344,9 @@ def test_a_rewrite_gets_no_semicolon_that_it_does_not_need(told, registry):
 
 def test_a_module_that_an_activated_venv_lacks(told, tmp_path):
     run(program("python3"), "-m", "venv", "--without-pip", tmp_path / ".venv")
-    assert "yaml: python cannot import it" in told(". .venv/bin/activate && python -m yaml")
+    assert "yaml: .venv/bin/python cannot import it" in told(
+        ". .venv/bin/activate && python -m yaml"
+    )
 
 
 def test_a_venv_that_debian_cannot_make(tree):

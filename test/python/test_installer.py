@@ -131,7 +131,11 @@ PACMAN = {"release": "ID=arch", "commands": "pacman"}
     [
         ("apt-get install -y curl", {}, None),
         ("apt -qq install curl jq", USER, ("it needs root", f"sudo -n {APT} curl jq")),
-        ("apt install ./a.deb jq", USER, ("it needs root", f"sudo -n {APT} PACKAGES")),
+        (
+            "apt install ./a.deb jq",
+            USER,
+            ("it needs root", f"give the same packages to sudo -n {APT}"),
+        ),
         ("apt-get update", USER, ("it needs root", "put sudo -n before it")),
         ("apt install jq", USER | {"commands": "apt"}, ("not root, and no sudo", None)),
         ("sudo apt-get install jq", USER, None),

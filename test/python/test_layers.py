@@ -150,9 +150,9 @@ def test_only_the_adapter_imports_jaato():
 
 
 def test_the_api_and_the_server_do_not_use_the_adapter():
-    """The package's front gives `create_plugin`, and the command line has `doctor`."""
+    """The package's front gives `create_plugin`, and `doctor` examines jaato."""
     users = {file.name for file in PACKAGE.glob("*.py") if "jaato" in imported_by(file.name)[0]}
-    assert users == {"__init__.py", "cli.py"}
+    assert users == {"__init__.py", "doctor.py"}
 
 
 def test_the_top_level_is_fixed():

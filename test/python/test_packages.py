@@ -3,48 +3,45 @@
 import re
 from collections import defaultdict
 
-from helpers import PROJECT, TOOLS, unavailable
-from test_installer import linux
+from helpers import TOOLS, rows_of, unavailable
 
 # update-alternatives makes these names, so a package lists only the file behind them.
 ALTERNATIVES = {
+    "aclocal": r"aclocal-[\d.]+",
     "automake": r"automake-[\d.]+",
     "cc": "gcc",
     "c++": r"g\+\+",
     "mvn": "maven/bin/mvn",
     "nc": "nc.openbsd",
     "vim": "vim.basic",
+    "yacc": "bison.yacc",
 }
-# This package is only a part of the one that people install.
+# Each of these is only a part of the package that people install, which depends on it.
 PARTS = {"python3-minimal": "python3"}
 
 
-def programs_in_the_table():
-    source = (PROJECT / "env_probe/detect/install/install_packages.c").read_text()
-    rows = re.findall(r'^    \{((?:"[^"]*"\s*)+),', source, re.M)
-    return [name for row in rows for name in row.replace('"', " ").split()]
-
-
-def test_each_package_holds_its_program():
-    listing = TOOLS / "debian-programs"
+def files_by_package():
+    listing = TOOLS / "debian-files"
     if not listing.exists():
-        unavailable("Debian's list of programs")
+        unavailable("Debian's list of files")
     files = defaultdict(list)
     for line in listing.read_text().splitlines():
         path, packages = line.rsplit(None, 1)
         for package in re.findall(r"/([^/,]+)(?:,|$)", packages):
             files[PARTS.get(package, package)].append(path)
+    return files
+
+
+def test_each_package_holds_its_program_header_or_library():
+    files = files_by_package()
+    rows = [
+        (name, package or name) for names, package in rows_of("programs") for name in names.split()
+    ]
+    assert len(rows) == len(dict(rows)) >= 400
 
     def holds(package, name):
-        pattern = ALTERNATIVES.get(name, re.escape(name))
+        module = name.partition("python3:")[2]
+        pattern = f"{module}/__init__.py" if module else ALTERNATIVES.get(name, re.escape(name))
         return any(re.search(f"/{pattern}$", path) for path in files[package])
 
-    programs = programs_in_the_table()
-    assert len(programs) == len(set(programs)) >= 80
-    advised = {}
-    for name in programs:
-        problems = linux("check", command=name)["problems"]
-        if "fix" in problems[0]:
-            advised[name] = problems[0]["fix"].removeprefix("apt-get install -y ")
-    assert set(programs) - set(advised) == {"timeout", "which"}  # Debian always has them.
-    assert {name: package for name, package in advised.items() if not holds(package, name)} == {}
+    assert {name: package for name, package in rows if not holds(package, name)} == {}

@@ -159,7 +159,7 @@ def problems_of(line, files=None, workspace=None):
     ("line", "word", "fix"),
     [
         ("python3 -c 'import cv2, numpy'", "cv2, numpy", "install opencv-python-headless numpy"),
-        ("python3 -c 'import yaml, stranger'", "yaml, stranger", "install pyyaml PACKAGE"),
+        ("python3 -c 'import yaml, stranger'", "yaml, stranger", "-m pip install`"),
         ("python3 -c 'import tkinter'", "tkinter", None),
         ("python3 -m venv v", "ensurepip", "add --without-pip"),
     ],

@@ -163,16 +163,15 @@ def problem_of(registry, line):
 def test_the_fix_for_a_pip_that_refuses(pip, cli, registry, tmp_path):
     line = f"{pip} install --user {wheel_in(tmp_path / 'work')}"
     assert "externally-managed-environment" in run_cli(registry, line)["stderr"]
-    install, then = re.fullmatch(
-        r"(.*) \(then run (.*)\)", problem_of(registry, line)["fix"]
+    install, python = re.fullmatch(
+        r"(.*) \(then use (.*), and end that line with ;\)", problem_of(registry, line)["fix"]
     ).groups()
     cli(install)
-    assert cli(then.replace("ARGS", "-m local_thing")) == "imported\n"
+    assert cli(f"{python} -m local_thing;") == "imported\n"
 
     check = answer(registry.get_plugin("environment"), "check", command="python3 -m local_thing")
-    assert [p["fix"] for p in check["problems"]] == [f"use the project's venv: {then}"]
-    elsewhere = problem_of(registry, "cd .venv && python3 -m local_thing")
-    assert elsewhere["fix"] == f"use the project's venv, without cd: {then}"
+    assert cli(check["problems"][0]["fix"]) == "imported\n"
+    assert cli(problem_of(registry, "cd .venv && python3 -m local_thing")["fix"]) == "imported\n"
     assert cli(check["rewrite"]) == "imported\n"
 
 

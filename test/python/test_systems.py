@@ -33,8 +33,9 @@ def test_system(ask, name, distro, manager, inside, shell, libc, sed):
         "gnu", "musl" if libc == "musl" or distro == "nixos" else "gnu"
     )
     brief = ask("brief", files, systems.PATH)
-    for phrase in (distro, f"run in {shell}", f"= {sed}", manager):
+    for phrase in (distro, f"run in {shell}", manager):
         assert phrase in brief
+    assert (f"= {sed}" in brief) == (sed != "gnu")
 
 
 def test_limits_of_whole_systems(ask):

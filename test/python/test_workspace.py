@@ -24,6 +24,7 @@ __all__ = ["registry"]  # A fixture.
 
 FIFO = {"fifo": True}
 HUGE = " " * 2**20
+UNKNOWN_COMMANDS = "commands are unknown: package.json is malformed, too large or unreadable"
 MANAGERS = "pnpm yarn npm bun uv cargo go"
 
 
@@ -33,12 +34,15 @@ def declaring(manager):
 
 @pytest.fixture
 def look(ask, tree):
-    """The answer for a new workspace, with only these programs on PATH, and without `git`."""
+    """The answer for a new workspace, with only these programs on PATH, less `git` and
+    what test_project_commands.py covers."""
 
     def looking(files, folder=".", installed=MANAGERS):
         programs = tree(dict.fromkeys(installed.split(), SCRIPT))
         found = ask("workspace", env={"PATH": str(programs)}, workspace_path=tree(files) / folder)
-        return {key: value for key, value in found.items() if key != "git"}
+        return {
+            key: value for key, value in found.items() if key not in ("git", "kind", "commands")
+        }
 
     return looking
 
@@ -354,7 +358,11 @@ def test_another_user_s_folders(tree):
         return python(ASK_AND_TRY, before=mounts, env={"BECOME": "65534"})
 
     unread = "package_managers may be incomplete: a file could not be read"
-    assert as_nobody(".") == [{"writable": False, "notes": [unread]}, False, True]
+    assert as_nobody(".") == [
+        {"kind": "node", "writable": False, "notes": [UNKNOWN_COMMANDS, unread]},
+        False,
+        True,
+    ]
     assert as_nobody("closed")[0]["notes"] == ["no projects were looked for: access is refused"]
 
 
@@ -375,6 +383,4 @@ def test_cwd_is_absolute_text(ask, tmp_path):
 
 def test_a_package_json_that_npm_would_refuse_is_named(look):
     found = look({"package.json": '{"packageManager": "pnpm@9", /* why */}'})
-    assert found == {
-        "notes": ["packageManager was not read: package.json is malformed or too large"]
-    }
+    assert found == {"notes": [UNKNOWN_COMMANDS]}

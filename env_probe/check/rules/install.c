@@ -122,11 +122,13 @@ static void judge_request(const struct step *step, const struct manager *manager
             report(step, installer->obstacle ? installer->obstacle : "it needs root", fix);
     } else if (installer->is_sudo_blocked) {
         report(step, installer->obstacle, NULL);
-    } else if (installs && (installer->is_read_only || installer->lacks_lists) &&
-               (installer->is_read_only || !fetches_lists(step, request)) &&
+    } else if (installs && installer->is_read_only) {
+        /* An earlier command may have mounted the system for writing. */
+        if (!(step->changed & CHANGED_INSTALLED) && must_write(step, request))
+            report(step, installer->obstacle, fix);
+    } else if (installs && installer->lacks_lists && !fetches_lists(step, request) &&
                must_write(step, request)) {
-        report(step, installer->is_read_only ? installer->obstacle : "it has no package lists yet",
-               fix);
+        report(step, "it has no package lists yet", fix);
     }
 }
 

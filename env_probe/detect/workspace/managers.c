@@ -84,7 +84,8 @@ static const struct manager *declared_in(struct search *search, const char *fold
     if (!strstr(text, "packageManager"))
         return NULL;
     json_t *package = parse_json_text(&probe->arena, span_trim(span_of(text)), &problem);
-    if (!package)
+    /* For the workspace's own folder, the note on its commands tells of this. */
+    if (!package && *search->place)
         probe_note(probe, "%spackageManager was not read: package.json is malformed or too large",
                    search->place);
     const char *value = text_at(package, "packageManager");
