@@ -12,13 +12,13 @@ const char *host_command_note(struct probe *probe) {
 const char *host_prepare_commands(struct probe *probe) {
     jaato_call *call = &probe->call;
     if (!call->prepare_commands)
-        return NULL;
+        return probe->commands_problem;
     jaato_commands commands = {.size = sizeof commands};
     jaato_reply reply = {.size = sizeof reply};
     call->prepare_commands(call->context, &commands, &reply);
     call->prepare_commands = NULL;
     if (!reply.ok)
-        return reply_reason(&probe->arena, &reply);
+        return probe->commands_problem = reply_reason(&probe->arena, &reply);
     if (commands.environment)
         call->environment = commands.environment;
     if (commands.pending_venv && *commands.pending_venv)

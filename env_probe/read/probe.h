@@ -21,6 +21,7 @@ struct probe {
     struct texts notes; /* For the answer that is being built. */
     struct listed_folder *listed_folders; /* Those of sys.path that this call has read. */
     const char *shell_name; /* The command shell's, once a lookup of a program has needed it. */
+    const char *commands_problem; /* Why the host could not say how its commands run. */
     bool has_output; /* The call explains a command, whose output can prove a program missing. */
 };
 

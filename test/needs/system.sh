@@ -19,12 +19,14 @@ list_files_of() {
     apt-get update -qq -o Dir::State::lists="$lists" -o Dir::Cache="$lists" \
         -o Dir::Etc::SourceList="$lists/sources.list" -o Dir::Etc::SourceParts=- \
         -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache= -o APT::Sandbox::User="$(id -un)" \
-        -o Acquire::IndexTargets::deb::Packages::DefaultEnabled=false -o Acquire::Languages=none \
+        -o Acquire::Languages=none \
         -o "$target"::MetaKey='$(COMPONENT)/Contents-$(ARCHITECTURE)' \
         -o "$target"::ShortDescription=Contents -o "$target"::Description=Contents \
         -o "$target"::KeepCompressed=true &&
+        /usr/lib/apt/apt-helper cat-file "$lists"/*_Packages* |
+        grep -E '^(Package|Depends):' >"$tools/debian-depends" &&
         /usr/lib/apt/apt-helper cat-file "$lists"/*Contents-* |
-        LC_ALL=C grep -E -e '^(usr/(share/maven/)?)?s?bin/' -e '^usr/include/([^/ ]+/){0,3}[^/ ]+ ' \
+        LC_ALL=C grep -E -e '^(usr/(share/maven/|lib/jvm/[^/]+/)?)?s?bin/' -e '^usr/include/([^/ ]+/){0,3}[^/ ]+ ' \
             -e '^(usr/)?(lib|share)/([^/ ]+/)?(pkgconfig/|lib[^/ ]+ )' \
             -e '^usr/lib/python3[^/]+/(tkinter|ensurepip)/__init__' >"$tools/debian-files"
     rm -rf "$lists"

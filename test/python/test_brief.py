@@ -19,8 +19,8 @@ def test_what_a_model_reads_in_a_pod(ask):
     }
     assert ask("brief", files, systems.PATH).replace(", as root (skip sudo)", "") == (
         "Commands run in ash: no {a,b}, arrays. Linux alpine 3.20.3 in a container. "
-        "No C compiler or make. Missing: python (use python3), pip, file, ps, pkill, curl, hexdump, netstat, git, bash, "
-        "awk, grep, find, tar, jq, unzip, timeout, rg, date, stat. "
+        "No C compiler or make. Missing: python (use python3), pip, file, ps, pkill, curl, "
+        "hexdump, netstat, git, bash, awk, grep, find, tar, jq, unzip, timeout, rg, date, stat. "
         "Install with apk add -U NAME. Flavors: sed = busybox. "
         "Download x86_64-unknown-linux-musl builds."
     )

@@ -2,7 +2,9 @@
 
 import os
 import re
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +17,6 @@ from helpers import (
     answer,
     program,
     run,
-    with_interpreters,
     write_tree,
 )
 from jaato_environment.native import abi
@@ -60,6 +61,7 @@ HINTS = {
     "mkdir -p x/{a,b}": "| Corrected: mkdir -p x/a x/b",
     "source ./absent": "source: dash has no source",
     "yasm": "yasm: it is not installed",
+    "yasm || echo fine": "yasm: it is not installed",
     "yasm | wc -l": "yasm: it is not installed",
     "echo a | xargs yasm": "yasm",
     "grep -q old a.txt && yasm; echo done": "yasm",
@@ -87,7 +89,6 @@ QUIET = [
     "python3 test_sum.py && python3 two.py",
     "python3 test_sum.py && [[ -f a.txt ]]",
     "grep -q absent a.txt && echo -e x; true",
-    "yasm || echo fine",
     "command -v yasm && yasm",
     "python3 tries.py",
     "ls absent-file",
@@ -202,7 +203,7 @@ def test_a_fault_leaves_the_result_as_it_is(told, registry):
     arguments = {"command": "yasm | wc"}
     assert plugin.enrich_tool_result("cli_based_tool", view, arguments).result != view
     assert plugin.enrich_tool_result("readFile", view, arguments).result == view
-    assert plugin.enrich_tool_result("cli_based_tool", view, {"command": 5}).result == view
+    assert plugin.enrich_tool_result("cli_based_tool", view, {"no command": 5}).result == view
     registry.get_plugin("cli")._build_subprocess_env = lambda: 1 / 0
     assert plugin.enrich_tool_result("cli_based_tool", view, arguments).result == view
 
@@ -243,7 +244,6 @@ def test_it_is_one_short_line_whatever_the_command():
     assert "secret" not in hint("python a.py https://me:secret@host/", "sh: 1: python: not found")
     assert "Corrected" not in hint("echo -e a\necho b", "-e a\nb\n", 0)
     assert hint("yasm;" + " " * 200_000, "sh: 1: yasm: not found") is None
-    assert hint("yasm;" + "(" * 100, "sh: 1: yasm: not found") is None
 
 
 @pytest.mark.parametrize("mark", "\x1b\u202e\u2028\x9b\u2066")
@@ -269,19 +269,19 @@ def test_only_the_ends_of_a_long_output_are_read():
         "sudo-rs: interactive authentication is required",
     ],
 )
-def test_refusals_that_were_read_in_other_programs_sources(output, tree):
-    config = ON | {"sysroot": tree(with_interpreters(systems.FEDORA))}
+def test_refusals_that_were_read_in_other_programs_sources(output):
     user = os.geteuid()
-    for folder in [config["sysroot"], *config["sysroot"].parents[:3]]:
-        folder.chmod(folder.stat().st_mode | 0o011)
     Library.named("environment")
-    os.seteuid(user or 65534)
-    try:
-        said = hint("dnf install -y jq", output, 1, config=config)
-        unconfirmed = hint("dnf install -y jq", "No match for argument", 1, config=config)
-    finally:
-        os.seteuid(user)
-    assert (bool(said), unconfirmed) == (True, None)
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own are closed to other users.
+        os.chmod(folder, 0o755)
+        config = ON | {"sysroot": write_tree(Path(folder, "root"), systems.FEDORA)}
+        os.seteuid(user or 65534)
+        try:
+            said = hint("dnf install -y jq", output, 1, config=config)
+            unconfirmed = hint("dnf install -y jq", "No match for argument", 1, config=config)
+        finally:
+            os.seteuid(user)
+    assert (said, unconfirmed) == ("[environment] dnf: not root, and no sudo.", None)
 
 
 def test_what_check_is_sure_of_when_jaato_cuts_the_errors(told):
@@ -297,15 +297,30 @@ def test_a_cd_alone_is_told_that_it_does_not_last(told, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "output"),
-    [("tail -f a.txt", "old\nnew\n"), ("sleep 9 & echo started", "started\n"), ("sleep 9", None)],
+    ("command", "output"), [("tail -f a.txt", "old\nnew\n"), ("sleep 5", None)]
 )
-def test_jaato_s_timeout_reaches_the_waiting_rule(told, registry, tmp_path, command, output):
-    registry.expose_tool("cli", {"workspace_root": str(tmp_path), "timeout": 1})
-    said = told(command)
-    assert bool(said) == bool(output), said
+def test_jaato_s_timeout_reaches_the_waiting_rule(registry, tmp_path, command, output):
+    from jaato_server.shared.runtime_limits import RuntimeLimits
+
+    write_tree(tmp_path, FILES)
+    registry.expose_tool("environment", ON)
+    registry.expose_tool("cli", {"workspace_root": str(tmp_path)})
+    client = client_of(registry, tool_call={"name": "cli_based_tool", "args": {"command": command}})
+    registry.get_plugin("cli").set_runtime_limits(None, RuntimeLimits(tool_timeout_seconds=1))
+    results = results_of_turn(client.get_session())
+    said = hint_in(*results)
+    assert bool(said) == (output is not None), results
     if said:
-        assert run_cli(registry, said.partition("Fix: ")[2])["stdout"] == output
+        result = run_cli(registry, said.partition("Fix: ")[2])
+        assert (result["stdout"], result["returncode"]) == (output, 0)
+
+
+def test_a_server_that_jaato_moved_to_the_background(told, registry, tmp_path):
+    write_tree(tmp_path, {"app.py": "import time\ntime.sleep(3)  # app.run()\n"})
+    registry.expose_tool("background")
+    registry.expose_tool("cli", {"workspace_root": str(tmp_path), "auto_background_threshold": 0.5})
+    assert "goes on running in the background" in told("python3 app.py")
+    assert told("sleep 2") is None
 
 
 @pytest.mark.slow

@@ -161,7 +161,7 @@ PACMAN = {"release": "ID=arch", "commands": "pacman"}
             {"files": {"/etc/apt/apt.conf.d/docker-clean": 'Dir::Cache::pkgcache "";'}},
             UPDATE_FIRST,
         ),
-        ("apt-get update && apt-get install curl", READ_ONLY, ("the system is read-only", None)),
+        ("apt-get install curl", READ_ONLY, ("the system is read-only", None)),
         ("apt-get install procps", READ_ONLY, None),
         ("mount -o remount,rw /usr; apt-get install curl", READ_ONLY, None),
         ("pacman -Sy jq", PACMAN | READ_ONLY, ("the system is read-only", None)),

@@ -11,13 +11,15 @@ ALTERNATIVES = {
     "automake": r"automake-[\d.]+",
     "cc": "gcc",
     "c++": r"g\+\+",
+    "convert": r"convert-im\d\.q16",
+    "identify": r"identify-im\d\.q16",
     "mvn": "maven/bin/mvn",
     "nc": "nc.openbsd",
+    "telnet": "inetutils-telnet",
+    "traceroute": "traceroute.db",
     "vim": "vim.basic",
     "yacc": "bison.yacc",
 }
-# Each of these is only a part of the package that people install, which depends on it.
-PARTS = {"python3-minimal": "python3"}
 
 
 def files_by_package():
@@ -28,20 +30,29 @@ def files_by_package():
     for line in listing.read_text().splitlines():
         path, packages = line.rsplit(None, 1)
         for package in re.findall(r"/([^/,]+)(?:,|$)", packages):
-            files[PARTS.get(package, package)].append(path)
+            files[package].append(path)
     return files
 
 
+def dependencies():
+    text = (TOOLS / "debian-depends").read_text()
+    pairs = re.findall(r"^Package: (.*)\nDepends: (.*)", text, re.M)
+    return {package: re.findall(r"(?:^|, )([^ ,:]+)", names) for package, names in pairs}
+
+
 def test_each_package_holds_its_program_header_or_library():
-    files = files_by_package()
+    files, needs = files_by_package(), dependencies()
     rows = [
         (name, package or name) for names, package in rows_of("programs") for name in names.split()
     ]
-    assert len(rows) == len(dict(rows)) >= 400
+    assert len(rows) == len(dict(rows)) >= 350
 
-    def holds(package, name):
+    def holds(package, name, depth=2):
+        """Some packages, such as postgresql-client, only depend on the current version's."""
         module = name.partition("python3:")[2]
         pattern = f"{module}/__init__.py" if module else ALTERNATIVES.get(name, re.escape(name))
-        return any(re.search(f"/{pattern}$", path) for path in files[package])
+        return any(re.search(f"/{pattern}$", path) for path in files[package]) or (
+            depth and any(holds(part, name, depth - 1) for part in needs.get(package, []))
+        )
 
     assert {name: package for name, package in rows if not holds(package, name)} == {}

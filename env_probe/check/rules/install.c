@@ -124,8 +124,10 @@ static void judge_request(const struct step *step, const struct manager *manager
         report(step, installer->obstacle, NULL);
     } else if (installs && installer->is_read_only) {
         /* An earlier command may have mounted the system for writing. */
-        if (!(step->changed & CHANGED_INSTALLED) && must_write(step, request))
-            report(step, installer->obstacle, fix);
+        struct step copy = *step;
+        copy.unsure |= (step->changed & CHANGED_INSTALLED) != 0;
+        if (must_write(step, request))
+            report(&copy, installer->obstacle, fix);
     } else if (installs && installer->lacks_lists && !fetches_lists(step, request) &&
                must_write(step, request)) {
         report(step, "it has no package lists yet", fix);

@@ -84,7 +84,7 @@ static const struct package {
     {"mariadb", {"mariadb-client", OWN, "mariadb-client", "mariadb-clients", "mariadb-client", OWN}, IN_RHEL},
     {"java", ON_DEBIAN("default-jre-headless"), IN_RHEL},
     {"javac jar", ON_DEBIAN("default-jdk-headless"), IN_RHEL},
-    {"ccache clang-format clang-tidy cppcheck doxygen gettext gperf lcov lz4 meson nasm pandoc parallel pigz "
+    {"ccache clang-format clang-tidy cppcheck doxygen gperf lcov lz4 meson nasm pandoc parallel pigz "
      "pv redis-server swig telnet traceroute whois xsltproc yasm dc ed time", ON_DEBIAN(OWN), IN_RHEL},
     {"yacc", ON_DEBIAN("bison"), IN_RHEL},
     {"lex", ON_DEBIAN("flex"), IN_RHEL},
