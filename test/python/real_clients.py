@@ -5,12 +5,25 @@ import os
 import subprocess
 import sys
 
-from helpers import PROJECT, program, run, unavailable
+from helpers import PROJECT, program, repository, run, unavailable
 from real_programs import installed
 
 PROGRAMS = {"claude": "claude_agent_sdk/_bundled/claude", "codex": "codex_cli_bin/bin/codex"}
 # The only hooks in a scratch home are the test's own.
 TRUST = {"claude": [], "codex": ["--dangerously-bypass-hook-trust"]}
+FILES = {
+    **repository(),
+    "a.txt": "one line\n",
+    "hello.py": "print('hello from python')\n",
+    "server/Makefile": "all:\n\t@echo built the server\n",
+    "docs/index.md": "",
+}
+
+
+def recorded_events(client):
+    """What the client sent its hooks in a workspace of FILES, which stands as $TOP/my work."""
+    lines = (PROJECT / f"test/cases/events/{client}.jsonl").read_text().splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def command(client, line, **more):
@@ -40,7 +53,16 @@ def turn(client, home, workspace, steps, variables=None, options=None, before=":
     }
     script = f'{program("ip")} link set lo up && {before} && exec "$@"'
     done = subprocess.run(
-        [*alone, "/bin/sh", "-c", script, "sh", sys.executable, "-I", PROJECT / "test/clients/turn.py"],
+        [
+            *alone,
+            "/bin/sh",
+            "-c",
+            script,
+            "sh",
+            sys.executable,
+            "-I",
+            PROJECT / "test/clients/turn.py",
+        ],
         env={"PATH": "/usr/bin:/bin"},
         input=json.dumps(plan),
         capture_output=True,

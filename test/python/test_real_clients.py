@@ -12,19 +12,12 @@ from pathlib import Path
 import pytest
 import tomllib
 
-from helpers import PROJECT, command_line, program, repository, run, write_tree
+from helpers import PROJECT, command_line, program, run, write_tree
 from hint_cases import cure_in
-from real_clients import command, turn
+from real_clients import FILES, command, recorded_events, turn
 
 pytestmark = pytest.mark.slow
 BOTH = pytest.mark.parametrize("client", ["claude", "codex"])
-FILES = {
-    **repository(),
-    "a.txt": "one line\n",
-    "hello.py": "print('hello from python')\n",
-    "server/Makefile": "all:\n\t@echo built the server\n",
-    "docs/index.md": "",
-}
 SHOW_SHELL = 'echo "ran in ${BASH_VERSION:+bash}${ZSH_VERSION:+zsh}"'
 
 
@@ -89,7 +82,7 @@ def test_hints_follow_the_commands_that_need_one_and_their_cures_work(session):
     assert "ripgrep" in news[len(failing) + 1]
 
     _, *news = session.run(*map(cure_in, hints[: len(failing)]), variables={"SHELL": "/bin/bash"})
-    for text, output in zip(news, failing.values()):
+    for text, output in zip(news, failing.values(), strict=True):
         assert (output in text, hint_in(text)) == (True, None), hints
 
 
@@ -107,7 +100,13 @@ def test_an_unmatched_glob_and_a_timeout(session):
 
 @BOTH
 def test_what_the_client_brings_sets_and_keeps(session, client):
-    lines = ["type rg grep find", 'echo "[$GIT_EDITOR$PAGER]"; wc -c', "cd docs", "pwd", "cat a.txt"]
+    lines = [
+        "type rg grep find",
+        'echo "[$GIT_EDITOR$PAGER]"; wc -c',
+        "cd docs",
+        "pwd",
+        "cat a.txt",
+    ]
     start, types, variables, _, directory, lost = session.run(
         *lines, variables={"SHELL": "/bin/bash"}
     )
@@ -128,7 +127,7 @@ def test_what_the_client_brings_sets_and_keeps(session, client):
 @BOTH
 def test_a_program_that_only_the_shell_s_files_provide_is_not_called_missing(session, client):
     """Claude Code keeps their functions, and Codex their PATH."""
-    define = "python() { python3 \"$@\"; }" if client == "claude" else "PATH=$HOME/tools:$PATH"
+    define = 'python() { python3 "$@"; }' if client == "claude" else "PATH=$HOME/tools:$PATH"
     script = {"exe": '#!/bin/sh\nexec python3 "$@"\n'}
     write_tree(session.home, {".bashrc": define, ".profile": ". ~/.bashrc", "tools/python": script})
     lines = ["python hello.py", "python -c 'exit(3)'", "python absent.py 2>/dev/null"]
@@ -187,3 +186,27 @@ def test_the_mcp_entry_of_the_manual(session, client):
     assert start.count("Commands run in") == 1
     assert f'"current":"{"bash" if client == "claude" else "zsh"}"' in shell
     assert '"found":["rg"]' in tools
+
+
+@BOTH
+def test_the_recorded_events_are_what_the_client_sends(session, client, tmp_path):
+    """To record them anew, copy the events.jsonl that this leaves to test/cases/events."""
+    log = tmp_path / "events.jsonl"
+    (file,) = session.home.glob(".*/*.json")
+    settings = json.loads(file.read_text())
+    for (group,) in settings["hooks"].values():
+        group["hooks"][0]["command"] = f"jq -c . >>{log}"
+    file.write_text(json.dumps(settings))
+    then = recorded_events(client)
+    lines = [event["tool_input"]["command"] for event in then[1:]]
+    session.run(*lines, variables={"SHELL": "/bin/zsh"})
+    log.write_text(re.sub(r'"/[^"]*\.(jsonl|output)"', r'"$TOP/file.\1"', log.read_text()))
+    log.write_text(log.read_text().replace(str(tmp_path), "$TOP"))
+
+    def essence(event):
+        response = event.get("tool_response")
+        fields = sorted(response) if isinstance(response, dict) else response
+        return sorted(event), event["hook_event_name"], event["cwd"], event.get("error"), fields
+
+    now = map(json.loads, log.read_text().splitlines())
+    assert list(map(essence, now)) == list(map(essence, then))

@@ -1,0 +1,160 @@
+"""The program jaato-env-hook, on the clients' recorded events and on input that no client sends."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from helpers import BUILD, LIBRARY, program, write_tree
+from jaato_environment import Environment
+from real_clients import FILES, recorded_events
+
+HOOK = BUILD / "jaato-env-hook"
+START = {"hook_event_name": "SessionStart", "source": "startup"}
+FAILURE = {
+    "hook_event_name": "PostToolUseFailure",
+    "tool_name": "Bash",
+    "tool_input": {"command": "python a.py"},
+    "error": "Exit code 127\nbash: line 1: python: command not found",
+}
+MEBIBYTE = 2**20
+
+
+@pytest.fixture(autouse=True)
+def home(bare_environment, tmp_path):
+    write_tree(tmp_path / "my work", FILES)
+    os.environ.update(HOME=str(write_tree(tmp_path / "home", {})), SHELL=program("bash"))
+    return tmp_path / "home"
+
+
+def run_hook(event, *words, hook=HOOK):
+    data = event if isinstance(event, bytes) else json.dumps(event).encode()
+    done = subprocess.run([hook, *words], input=data, capture_output=True, timeout=20)
+    assert done.returncode == 0
+    return done
+
+
+def context_after(event, client="claude"):
+    """The hook's whole answer is context: it has no field that could block or approve."""
+    done = run_hook(event, client)
+    assert done.stderr == b""
+    if not done.stdout:
+        return None
+    ((key, answer),) = json.loads(done.stdout).items()
+    context = answer.pop("additionalContext")
+    assert (key, answer) == ("hookSpecificOutput", {"hookEventName": event["hook_event_name"]})
+    return context
+
+
+EITHER = ["Commands run in", None, "python3 hello.py", "python3 hello.py | tail", "server", None]
+EXPECTED = {
+    "claude": [*EITHER, "'*.md'", "tail a.txt", None, None, "../a.txt"],
+    "codex": EITHER,
+}
+
+
+@pytest.mark.parametrize("client", EXPECTED)
+def test_the_recorded_events(client, tmp_path):
+    os.environ["SHELL"] = program("zsh")
+    for event, words in zip(recorded_events(client), EXPECTED[client], strict=True):
+        context = context_after(
+            event | {"cwd": event["cwd"].replace("$TOP", str(tmp_path))}, client
+        )
+        assert words in context if words else context is None, event
+
+
+@pytest.mark.parametrize("source", ["startup", "clear", "compact", "resume", "fork"])
+def test_the_brief_comes_whenever_the_context_lacks_it(source):
+    assert bool(context_after(START | {"source": source})) == (source not in ("resume", "fork"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"hook_event_name": "PreToolUse"},
+        {"hook_event_name": 7},
+        {"tool_name": "Read"},
+        {"tool_input": "python a.py"},
+        {"tool_input": {"command": ["python"]}},
+        {"error": "Permission to run it was refused: python: command not found"},
+        {"is_interrupt": True},
+        {"hook_event_name": "PostToolUse", "tool_response": None},
+        {"hook_event_name": "PostToolUse", "tool_response": {"stdout": 7}},
+    ],
+    ids=str,
+)
+def test_another_event_gets_nothing(change):
+    assert "python3 a.py" in context_after(FAILURE)
+    assert context_after(FAILURE | change) is None
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"null", b"[]", b"\xff\xfe{}", b"[" * 100_000, json.dumps(START).encode()[:-1]],
+    ids=len,
+)
+def test_bad_input_gets_nothing(data):
+    assert context_after(data) is None
+
+
+def test_the_limit_on_an_event():
+    event = json.dumps(FAILURE).encode()
+    assert run_hook(event.ljust(MEBIBYTE), "claude").stdout
+    assert not run_hook(event.ljust(MEBIBYTE + 1), "claude").stdout
+
+
+def test_output_with_a_nul():
+    error = FAILURE["error"].replace("\n", "\n\0\n")
+    assert "python3 a.py" in context_after(FAILURE | {"error": error})
+
+
+@pytest.mark.parametrize("words", [[], ["cursor"], ["claude", "--other"]], ids=str)
+def test_wrong_words_get_the_usage_but_nothing_for_the_model(words):
+    done = run_hook(START, *words)
+    assert (done.stdout, done.stderr[:6]) == (b"", b"usage:")
+
+
+def test_it_loads_only_the_library_that_is_installed_with_it(tmp_path):
+    prefix = tmp_path / "pre[fix]*"
+    hook = shutil.copy(HOOK, write_tree(prefix / "bin", {}))
+    os.environ["JAATO_NATIVE_PLUGIN_PATH"] = str(BUILD)
+    done = run_hook(START, "claude", hook=hook)
+    assert (done.stdout, b"cannot load environment.so" in done.stderr) == (b"", True)
+    shutil.copy(LIBRARY, write_tree(prefix / "lib/jaato/plugins", {}))
+    os.symlink(hook, "link")
+    assert b"Commands run in bash" in run_hook(START, "claude", hook="./link").stdout
+
+
+def test_start_up_files_that_print_or_start_a_daemon(home):
+    write_tree(home, {".bashrc": "echo noise; sleep 4 &\nalias python=python3\n"})
+    brief = context_after(START)
+    assert ("noise" in brief, "python (use" in brief) == (False, False)
+    write_tree(home, {".bashrc": ""})
+    assert "python (use python3)" in context_after(START)
+
+
+@pytest.mark.parametrize("rest", ["exit", "sleep 30"])
+def test_start_up_files_that_do_not_end_leave_what_is_missing_unsaid(home, rest):
+    write_tree(home, {".bashrc": f"echo $$ >~/pid; {rest}\n"})
+    brief = context_after(START)
+    assert brief.startswith("Commands run in bash")
+    assert "Missing" not in brief
+    assert not os.path.exists(f"/proc/{int((home / 'pid').read_text())}")
+
+
+@pytest.mark.slow
+def test_it_gives_up_on_an_event_that_never_ends():
+    with subprocess.Popen([HOOK, "claude"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
+        hook.wait(timeout=20)
+        assert (hook.returncode, hook.stdout.read()) == (0, b"")
+
+
+def test_the_api_takes_the_same_row():
+    os.environ["SHELL"] = program("zsh")
+    claude = Environment(client="claude")
+    assert claude.get("brief") == context_after(START)
+    assert claude.get("tools", names=["rg"])["found"] == ["rg"]
+    with pytest.raises(ValueError, match="none of claude, codex"):
+        Environment(client="cursor")
