@@ -194,7 +194,7 @@ test-cross: ## Build for every platform, and run under qemu, musl, Wine and glib
 C_FILES = $(shell find plugin.c abi env_probe session test -name '*.[ch]' ! -path 'test/frozen/*')
 C_SOURCES = $(filter %.c,$(C_FILES))
 PYTHON_FOLDERS := abi pkgconfig test
-SHELL_SCRIPTS = .ci/run $(wildcard pkgconfig/*.sh test/needs/*.sh test/released/*.sh)
+SHELL_SCRIPTS = .ci/run $(wildcard pkgconfig/*.sh test/needs/*.sh test/released/*.sh test/released/*/*.sh)
 COMPILE_COMMANDS := $(BUILD)/compile_commands.json
 
 # Each back end is read with its own system's headers.

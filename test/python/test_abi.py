@@ -11,7 +11,7 @@ from jaato_environment.native import abi
 
 HEADER = PROJECT / "abi/jaato_plugin.h"
 FROZEN = PROJECT / "test/frozen/jaato_plugin.h"
-RELEASED = {"1.0": FROZEN, "1.1": PROJECT / "test/frozen/1.1/jaato_plugin.h"}
+RELEASED = {"1.0": FROZEN} | {name: FROZEN.parent / name / FROZEN.name for name in ("1.1", "1.2")}
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from helpers import LIBRARY, PROJECT, SCRIPT, SHADOW, link, program, run, write_tree
 from jaato_environment.jaato.doctor import OLDEST_JAATO
+from real_clients import FILES, turn
 from real_mcp import shell_and_cwd, talk
 
 pytestmark = pytest.mark.slow
@@ -50,6 +51,7 @@ def test_make_install_and_uninstall(tmp_path):
     run("make", "-C", PROJECT, "install", *places)
     root = tmp_path / "stage d/opt/j"
     assert files_in(root) == [
+        "bin/jaato-env-hook",
         "include/jaato_plugin.h",
         "lib/jaato/plugins/environment.so",
         "lib/pkgconfig/jaato-plugin.pc",
@@ -176,6 +178,21 @@ def test_the_server_without_its_extra_names_a_command_that_works(wheel, tmp_path
     assert talk(shell_and_cwd, server) == ("bash", str(tmp_path))
 
 
+@pytest.mark.parametrize("way", ["wheel", "git"])
+@pytest.mark.parametrize("installer", ["uv tool", "pipx"])
+def test_both_clients_work_after_setup(checkout, wheel, tmp_path, installer, way):
+    variables = with_installers(tmp_path)
+    source = wheel if way == "wheel" else f"git+file://{checkout}"
+    run(*installer.split(), "install", source, env=variables)
+    home, workspace = write_tree(tmp_path / "home", {}), write_tree(tmp_path / "work", FILES)
+    variables |= {"HOME": str(home), "CLAUDE_CONFIG_DIR": None, "CODEX_HOME": None}
+    for client in ("claude", "codex"):
+        run("jaato-env", "setup", client, env=variables)
+        start, after = turn(client, home, workspace, ["python hello.py"], {"SHELL": "/bin/bash"})
+        assert "Commands run in " in start
+        assert "Corrected: python3 hello.py" in after
+
+
 TURN = """
     import os
     from jaato import JaatoClient, PluginRegistry
@@ -208,8 +225,8 @@ def test_the_oldest_jaato_runs_a_turn(wheel, tmp_path):
         wheel,
     )
     variables = {"HOME": str(tmp_path), **NO_SEARCH_PATH}
-    turn = run("venv/bin/python", "-c", textwrap.dedent(TURN), env=variables | SHADOW)
-    everything = json.loads(turn.stdout.splitlines()[-1])
+    done = run("venv/bin/python", "-c", textwrap.dedent(TURN), env=variables | SHADOW)
+    everything = json.loads(done.stdout.splitlines()[-1])
     assert (everything["shell"]["source"], everything["context"]["model"]) == ("host", "echo")
     assert [part for part in everything.values() if "error" in part] == []
     check_doctor(["venv/bin/jaato-env", "doctor"], variables)

@@ -1,7 +1,8 @@
-"""Programs written against release 1.0.0 keep working, and get each field that they got then.
+"""Programs written against each release keep working, and get each field that they got then.
 
-test/released holds the programs, and in NAME.answers what the release gave them. There a value
-that depends on the machine or the moment, or is free wording, stands as its type: "<str>".
+test/released holds the programs for 1.0.0, and a folder for each later release. NAME.answers is
+what the release gave. There a value that depends on the machine or the moment, or is free wording,
+stands as its type: "<str>".
 """
 
 import json
@@ -73,6 +74,9 @@ def differences(then, now, place=""):
             else:
                 yield f"{place}/{key} is gone"
         return
+    if isinstance(then, list) and isinstance(now, list) and place.endswith("/problems"):
+        yield from differences(dict(enumerate(then)), dict(enumerate(now)), place)
+        return
     if isinstance(then, str) and then in TYPES:
         kept = type(now) in TYPES[then]
     elif isinstance(now, list) and place.rpartition("/")[2] in GROWING_LISTS:
@@ -130,13 +134,23 @@ def test_a_python_program_and_a_plugin(check, tmp_path):
     check("program", sys.executable, RELEASED / "program.py", tmp_path, tmp_path / "work")
 
 
+def test_a_c_host_of_1_1(check, tmp_path):
+    run("cc", RELEASED / "1.1/host.c", "-o", "host", "-ldl")
+    check("1.1/host", tmp_path / "host", LIBRARY, tmp_path / "work")
+
+
+def test_a_python_program_of_1_1(check):
+    check("1.1/program", sys.executable, RELEASED / "1.1/program.py")
+
+
 @pytest.mark.slow
-def test_a_shell_script(check, tree):
+@pytest.mark.parametrize("name", ["script", "1.1/script"])
+def test_a_shell_script(check, tree, name):
     """The tests' venv is kept off PATH, where it would count as the active one."""
     wrapper = {"exe": f'#!/bin/sh\nexec {sys.executable} "$@"\n'}
     command = {"link": Path(sys.executable).with_name("jaato-env")}
     folder = tree({"jaato-env": command, "python": wrapper, "python3": wrapper})
-    check("script", "sh", RELEASED / "script.sh", path=f"{folder}:/usr/bin:/bin")
+    check(name, "sh", RELEASED / f"{name}.sh", path=f"{folder}:/usr/bin:/bin")
 
 
 @pytest.mark.parametrize(
