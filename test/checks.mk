@@ -8,7 +8,7 @@ INSTALL_GROUP = BUILD="$(BUILD)" sh pkgconfig/dependencies.sh
 SUBMAKE = $(MAKE) --no-print-directory -s TOOLS="$(TOOLS)"
 IN_PARALLEL = $(SUBMAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=target
 
-.PHONY: check test pytest test-safety test-cross lint format compile_commands fuzz bench standalone
+.PHONY: check test test-quick pytest test-safety test-cross lint format compile_commands fuzz bench standalone
 .PHONY: wheel wheels third-party-sources check-suites python-tests test-package
 
 check: ## Run the quick C tests. Needs only the build's packages and Check. CK_RUN_SUITE=abi picks one.
@@ -18,6 +18,15 @@ test: ## Install what the tests need, real jaato included, and run them.
 	@$(INSTALL_GROUP) test
 	+@$(IN_PARALLEL) $(LOCALES) $(BUILD)/test/check $(PYTEST_NEEDS)
 	+@$(IN_PARALLEL) --output-sync=none check-suites python-tests PYTEST="$(PYTEST_WORKERS) $(PYTEST)"
+
+QUICK_TESTS = $(wildcard $(addprefix test/python/test_,check*.py hint*.py hook.py))
+
+test-quick: ## Run the tests of `check` and of the hints, in about a minute. Installs nothing.
+	@test -f $(TOOLS)/venv/editable || { echo "Run \`make test\` once first: it installs pytest." >&2; exit 1; }
+	+@$(IN_PARALLEL) --assume-old=$(TOOLS)/venv/editable python-tests \
+	    PYTEST='--numprocesses=$(JOBS) -m "not slow and not jaato" $(QUICK_TESTS) $(PYTEST)'
+	@echo "Skipped: the C suites, the other aspects, and each test that needs jaato, a coding agent,"
+	@echo "an install or a long wait. \`make test\` runs them all."
 
 pytest: ## Rebuild what changed and run pytest on the source tree. PYTEST="-k zone" passes arguments.
 	+@$(IN_PARALLEL) $(PYTEST_NEEDS)

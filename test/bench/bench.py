@@ -105,13 +105,23 @@ def peak_heap(c_bench, line):
 
 def report_commands(c_bench):
     speed_row("`check` against ShellCheck", measure("commands.beside_shellcheck"), 50)
-    for command, (running, hinting) in measure("commands.hints").items():
-        figure = f"{hinting / running:.1%} ({hinting:.0f} of {running:.0f} µs)"
-        row(f"Hints, added to `{command.replace('|', '¦')}`", figure, "10%", hinting < running / 10)
     for name, times in measure("commands.time_by_size").items():
         growth_row(f"Time of `check` for ten times the {name}", *times, "µs")
         sizes = [peak_heap(c_bench, SHAPES[name](scale)) / 1024 for scale in (1, 10)]
         growth_row(f"Its peak memory for ten times the {name}", *sizes, "KiB")
+
+
+def report_hints():
+    for command, (running, hinting) in measure("hints.after_success").items():
+        figure = f"{hinting / running:.1%} ({hinting:.0f} of {running:.0f} µs)"
+        row(f"Hints, added to `{command.replace('|', '¦')}`", figure, "2%", hinting <= running / 50)
+    for what, (listing, hinting) in measure("hints.after_failure").items():
+        figure = f"{hinting / listing:.2f} ({hinting:.0f} against {listing:.0f} µs)"
+        row(f"A hint for {what}, of `ls -R`", figure, 1, hinting < listing)
+    for outcome, most in (("success", 2), ("failure", 3)):
+        copying, hooking = measure("hints.hook", outcome)
+        figure = f"{hooking / copying:.2f} ({hooking:.0f} against {copying:.0f} µs)"
+        row(f"The hook after a {outcome}, of `cat`", figure, most, hooking <= copying * most)
 
 
 def report_footprint():
@@ -140,6 +150,7 @@ def report(c_bench):
     print("| Measure | Figure | Target | |\n|---|---|---|---|")
     report_calls(first, repeated)
     report_commands(c_bench)
+    report_hints()
     report_footprint()
 
 

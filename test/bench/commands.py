@@ -1,11 +1,11 @@
-"""Measures `check` beside ShellCheck, and hints beside the commands that they follow."""
+"""Measures `check` beside ShellCheck, and how its time grows."""
 
 import json
 import subprocess
 from functools import partial
 from pathlib import Path
 
-from timing import asking, race, real_jaato
+from timing import asking, race
 
 CASES = Path(__file__).resolve().parents[1] / "cases/commands"
 SHAPES = {
@@ -43,21 +43,3 @@ def time_by_size():
         name: race(*(asking(plugin, "check", command=shape(scale)) for scale in (1, 10)))
         for name, shape in SHAPES.items()
     }
-
-
-def hints():
-    """The time of a quick `cli` command that works, and of looking at its result for a hint."""
-    registry, session = real_jaato({"hints_after_commands": True})
-    plugin = registry.get_plugin("environment")
-    plugin.set_session(session)
-    run = registry.get_exposed_executors()["cli_based_tool"]
-
-    def hint(command, view):
-        return plugin.enrich_tool_result("cli_based_tool", view, {"command": command}).result
-
-    assert "[environment]" in hint("echo -e 'a\\tb';", "returncode: 0\n\n-e a\tb\n")
-    figures = {}
-    for command in ("ls", "ls -l /dev/null | wc -l"):
-        view = "returncode: 0\n\n" + run({"command": command}).get("stdout", "")
-        figures[command] = race(partial(run, {"command": command}), partial(hint, command, view))
-    return figures

@@ -24,7 +24,7 @@ def raised(function, *arguments, **keywords):
 here = Environment(shell="dash", workspace=".")
 show("schema", here.schema())
 show("config", jaato_environment.create_plugin().get_config_schema())
-show("all", sorted(here.get()))
+show("all", dict.fromkeys(here.get(), True))
 for aspect in ["shell", "workspace", "brief", "python"]:
     show(aspect, here.get(aspect))
 show("tools", here.get("tools", names=["sh", "python", "no-such-tool"]))
