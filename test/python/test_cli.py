@@ -95,6 +95,7 @@ def test_a_line_that_is_not_utf_8_is_judged_but_not_rewritten():
         (["os", "git"], "os takes no NAME"),
         (["doctor", "git"], "doctor takes no NAME"),
         (["check"], "one LINE"),
+        (["docter"], "doctor"),
         (["check", "ls", "x"], "one LINE"),
         (["check", "ls", "-l"], "needs quotes"),
         (["--json", "--text"], "not allowed with"),

@@ -68,7 +68,7 @@ def test_the_printed_profile_turns_on_the_brief_and_the_hints(tmp_path):
     from jaato_sdk.conformance.daemon import ConformanceDaemon
 
     printed = run(*command_line("doctor"), env=SHADOW).stdout.partition("\n\n")[2]
-    call = {"name": "cli_based_tool", "args": {"command": "no-such-program | cat"}}
+    call = {"name": "cli_based_tool", "args": {"command": "nasm -v | cat"}}
     model = f"  echo: { ({'tool_call': call, 'response': 'done', 'usage': ECHO_USAGE}) }\n"
     model += "  permission: {policy: {defaultPolicy: allow}}\nmodel: echo\nprovider: echo\n"
     files = {
@@ -82,6 +82,6 @@ def test_the_printed_profile_turns_on_the_brief_and_the_hints(tmp_path):
     with ConformanceDaemon(tmp_path) as daemon:
         for name in ("on", "off"):
             result = str(result_in_daemon(daemon, name))
-            assert "no-such-program" in result
+            assert "nasm: not found" in result
             assert ("Commands run in" in (tmp_path / "site/prompt").read_text()) == (name == "on")
             assert ("[environment]" in result) == (name == "on")

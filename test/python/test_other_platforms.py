@@ -8,7 +8,8 @@ import posixpath
 import pytest
 
 from helpers import BUILD, link
-from jaato_environment.native.instance import Call, Instance
+from jaato_environment.native import abi
+from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
 
 PATH = str(BUILD / "test/composed/environment.so")
@@ -22,6 +23,7 @@ GIB = 2**30
 
 
 def composed(aspect, facts, files, env, names=None, command=None, **config):
+    """An aspect's answer; or, for an Outcome in its place, the hint."""
     paths = ntpath if facts["platform"] == "windows" else posixpath
     entries = {}
     for path, content in files.items():
@@ -32,6 +34,8 @@ def composed(aspect, facts, files, env, names=None, command=None, **config):
     facts = {**facts, "files": entries, "environment": [f"{k}={v}" for k, v in env.items()]}
     assert ctypes.CDLL(PATH).compose(json.dumps(facts, ensure_ascii=False).encode())
     instance = Instance(Library(PATH), config)
+    if isinstance(aspect, Outcome):
+        return instance.hint(aspect, Call(environment=env))
     arguments = {"aspect": aspect, "names": names, "command": command}
     return json.loads(instance.execute(arguments, Call(environment=env)).text)
 
@@ -292,3 +296,34 @@ def test_each_bash_on_windows_has_its_own_name_for_a_drive(shell, drive):
 def test_tz_on_windows_is_said_to_be_ignored():
     assert "notes" not in windows("datetime")
     assert "Windows' own zone" in windows("datetime", env={"TZ": "JST-9"})["notes"][0]
+
+
+def failed(line, output):
+    return Outcome(abi.OUTCOME_EXITED, 1, line, output)
+
+
+def test_the_hint_for_cat_a_on_macos():
+    output = "cat: illegal option -- A\nusage: cat [-belnstuv] [file ...]\n"
+    config = {"command_shell": "/bin/zsh"}
+    hint = macos(failed("cat -A a.txt", output), {"/bin/cat": "binary"}, config=config)
+    assert hint.endswith("Corrected: cat -vet a.txt")
+
+
+NO_FILE = "FileNotFoundError: [Errno 2] No such file or directory: '/c/data/a.txt'\n"
+CUT_CODE = '  File "<string>", line 1\n    ||  goto :error\nIndentationError: unexpected indent\n'
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "advice"),
+    [
+        ("python -c \"open('/c/data/a.txt')\"", NO_FILE, "Fix: write c:/data/a.txt"),
+        ('python -c "\nimport os\n"', CUT_CODE, "Fix: put the code in a file, and run that"),
+        ("python a.py", NO_FILE, None),
+        ('python -c " import os"', "IndentationError: unexpected indent\n", None),
+    ],
+)
+def test_the_hints_for_git_bash(line, output, advice):
+    bash = rf"{GIT}\usr\bin\bash.exe"
+    hint = windows(failed(line, output), {bash: "MZ"}, config={"command_shell": bash})
+    assert hint.endswith(advice) if advice else hint is None
+    assert windows(failed(line, output), config={"command_shell": CMD}) is None

@@ -283,3 +283,55 @@ def test_in_a_deleted_folder_no_module_is_missing(ask, tmp_path):
     os.rmdir(tmp_path / "gone")
     found = ask("python", env={"PYTHONPATH": "lib", "PATH": ".:/usr/bin"}, names=["os", "absent"])
     assert states(found) == (["os"], [])
+
+
+def test_versions_come_from_the_metadata(python):
+    files = {
+        f"{SITE}/yaml/__init__.py": "",
+        f"{SITE}/PyYAML-6.0.1.dist-info/top_level.txt": "_yaml\r\nyaml\r\n",
+        f"{SITE}/six.py": "",
+        f"{SITE}/six-1.16.0.dist-info/RECORD": "six.py,,\n",
+        f"{SITE}/loose.py": "",
+    }
+    found = python(files, ["yaml", "six", "loose", "os"])
+    assert found["versions"] == {"yaml": "6.0.1", "six": "1.16.0"}
+
+
+def test_a_module_that_only_the_project_s_venv_has(ask, tmp_path):
+    run(program("python3"), "-m", "venv", "--without-pip", ".venv")
+    (site,) = tmp_path.glob(".venv/lib/*/site-packages")
+    write_tree(site, {"shop.py": "print('ran')", "shop-1.2.dist-info/RECORD": "shop.py,,\n"})
+    found = ask("python", names=["shop", "absent"], workspace_path=tmp_path)
+    assert (found["in_venv"], found["missing"]) == (["shop"], ["absent"])
+    assert found["versions"] == {"shop": "1.2"}
+    (line,) = [note.split("`")[1] for note in found["notes"] if "in_venv" in note]
+    assert start(line.replace("ARGS", "-m shop"), os.environ).stdout == "ran\n"
+
+
+def python_3(minor, library):
+    files = {"/usr/bin/python3": link(f"python3.{minor}"), f"{library}/os.py": ""}
+    return files | {f"/usr/bin/python3.{minor}": SYSTEM["/usr/bin/python3.12"]}
+
+
+def test_what_is_new_in_python_3_15(python):
+    site = "/usr/lib/python3.15/site-packages"
+    files = python_3(15, "/usr/lib/python3.15") | {"/usr/lib/python3.15/site.py": ""}
+    files |= {f"{site}/a.abi3t.so": "", f"{site}/b.abi3-x86_64-linux-gnu.so": ""}
+    names = ["a", "b", "_contextvars"]
+    assert states(python(files, [*names, "c"])) == (names, ["c"])
+    assert states(python(files | {f"{site}/x.start": "hook:install\n"}, ["c"])) == ([], [])
+
+
+def test_a_lazy_import_is_not_judged(tree):
+    plugin = plugin_with(command_shell="/bin/dash", workspace_path=tree({}))
+    for start_of_code, count in (("", 1), ('__lazy_modules__ = ["absent"]\n', 0)):
+        line = f"python3 -c '{start_of_code}import absent'"
+        assert len(answer(plugin, "check", command=line)["problems"]) == count
+
+
+def test_conda_s_free_threaded_python(python):
+    library = "/usr/lib/python3.14t"
+    files = python_3(14, library) | {f"{library}/site.py": "", f"{library}/site-packages/a.py": ""}
+    found = python(files, ["a", "b"])
+    assert states(found) == (["a"], ["b"])
+    assert "install" not in found

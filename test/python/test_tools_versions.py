@@ -203,3 +203,20 @@ def test_a_pip_of_another_python(ask, tmp_path, pip_python, path_python, differs
     assert (start("pip", env).stdout != start(f"python3 -c '{show}'", env).stdout) is differs
     tools = ask("tools", env=env, names=["pip"], workspace_path=write_tree(tmp_path / "work", {}))
     assert ("pip installs for another Python" in outcome(tools)) is differs
+
+
+@pytest.mark.parametrize("name", ["gcc", "cc", "cmake", "make", "git"])
+def test_the_versions_of_build_tools(ask, name):
+    path = "/usr/bin"
+    version = ask("tools", env={"PATH": path}, names=[name])["versions"][name]
+    assert version in start(f"{name} --version", {"PATH": path}).stdout.split()
+
+
+def test_a_missing_program_has_the_fix_of_its_hint(ask, tree):
+    home = tree({".cargo/bin/cargo": {"exe": "#!/bin/sh\necho ran\n"}})
+    env = {"PATH": str(tree({"apt-get": SCRIPT})), "HOME": str(home)}
+    fixes = ask("tools", env=env, names=["cargo", "nasm", "stranger"])["fixes"]
+    assert sorted(fixes) == ["cargo", "nasm"]
+    assert fixes["nasm"].endswith("apt-get install -y nasm")
+    assert start(fixes["cargo"].partition(": ")[2], env).stdout == "ran\n"
+    assert list(ask("tools", env=env)["fixes"]).count("cargo") == 1
