@@ -2,12 +2,14 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 import systems
 from helpers import (
     ASPECTS,
+    BUILD,
     MUSL,
     PROJECT,
     SCRIPT,
@@ -15,6 +17,7 @@ from helpers import (
     elf,
     link,
     plugin_with,
+    python,
     repository,
     run,
     session_with,
@@ -111,3 +114,32 @@ def test_every_link_leads_to_a_page_and_a_heading():
             text = (page.parent / target if target else page).read_text()
             headings = re.findall(r"^#+ (.*)", text.lower(), re.M)
             assert not anchor or anchor in [h.replace(" ", "-") for h in headings], (page, anchor)
+
+
+@pytest.mark.slow
+def test_the_worked_example_of_a_hint(tmp_path):
+    page = (PROJECT / "docs/architecture.md").read_text()
+    parts = dict(re.findall(r"<!-- example: (\w+) -->\n```\w+\n(.*?)```", page, re.S))
+    table = (PROJECT / "env_probe/hint/table.c").read_text()
+    row = re.search(r"`(RULE\(\w+\))`", page)[1]
+    (tmp_path / "table.c").write_text(table.replace("RULE(waiting)", f"{row} RULE(waiting)"))
+    (tmp_path / "rule.c").write_text(parts["rule"])
+    (tmp_path / "cases.jsonl").write_text(parts["cases"])
+    sources = ["plugin.c", *PROJECT.glob("session/*.c"), *PROJECT.glob("env_probe/**/*.c")]
+    objects = [BUILD / "objects" / (PROJECT / file).relative_to(PROJECT) for file in sources]
+    objects = [file.with_suffix(".o") for file in objects if not file.match("hint/table.c")]
+    flags = ["-std=c11", "-Wall", "-Werror", "-shared", "-fPIC", f"-I{PROJECT}"]
+    inputs = ["table.c", "rule.c", *filter(Path.exists, objects), "-ljansson", "-lffi"]
+    run("cc", *flags, *inputs, "-o", "environment.so")
+    script = """
+        from pathlib import Path
+        from hint_cases import Stage, cases_of
+        from test_hint_rules import follow
+
+        for number, case in enumerate(cases_of(Path("cases.jsonl"))):
+            stage = Stage(case, Path.cwd() / str(number))
+            follow(case, stage.hint(case["command"]), stage.run)
+        print(number + 1)
+    """
+    variables = {"JAATO_NATIVE_PLUGIN_PATH": str(tmp_path), "PYTHONPATH": f"{PROJECT}/test/python"}
+    assert python(script, env=variables) == 2

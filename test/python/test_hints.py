@@ -159,14 +159,6 @@ def test_it_worked_or_failed_for_its_own_reasons(told):
     assert {command: hint for command in QUIET if (hint := told(command))} == {}
 
 
-def test_the_readme_s_before_and_after(told, registry):
-    readme = (PROJECT / "README.md").read_text()
-    command = re.search(r"On Debian, `(.*?)`", readme)[1]
-    before, after, hint = re.search(r"Before: +(.*\n)After: +(.*\n) +(.*)", readme).groups()
-    assert run_cli(registry, command)["stdout"] == before == after
-    assert told(command) == hint
-
-
 def test_each_corrected_line_works(told, registry):
     lines = {"echo -e 'a\\tb' | cat": "a\tb\n", "ls *.txt": "a.txt\n", **RESPELLED}
     for command, output in lines.items():

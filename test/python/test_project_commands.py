@@ -278,3 +278,10 @@ def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):
     odd = '["six", "$(touch a)", "b;c", "--index-url=x", "../d"]'
     files = pyproject(f'[project]\nname = "a b"\ndependencies = {odd}\n', TESTS)
     assert commands_of(ask, tree, files)["setup"].endswith(" install six pytest")
+
+
+def test_a_subfolder_s_manager_is_not_the_project_s(ask, tree):
+    files = {"Makefile": "test:\n\t$(CC) a.c\n", "docs/Pipfile": ""}
+    found = ask("workspace", workspace_path=tree(files))
+    assert (found["commands"]["test"], found["projects"]) == ("make && make test", {"docs": ["pipenv"]})
+    assert not [note for note in found.get("notes", []) if "the project needs" in note]

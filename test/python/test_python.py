@@ -335,3 +335,17 @@ def test_conda_s_free_threaded_python(python):
     found = python(files, ["a", "b"])
     assert states(found) == (["a"], ["b"])
     assert "install" not in found
+
+
+def test_homebrew_s_sitecustomize_hides_no_missing_module(ask):
+    prefix = "/opt/homebrew/Cellar/python@3.12/3.12.4"
+    library = f"{prefix}/lib/python3.12"
+    files = {
+        "/usr/bin/python3": link(f"{prefix}/bin/python3.12"),
+        f"{prefix}/bin/python3.12": SYSTEM["/usr/bin/python3.12"],
+        f"{library}/os.py": "",
+        f"{library}/site.py": "",
+        f"{library}/sitecustomize.py": "# This file is created by Homebrew\nsys.path[:] = x\n",
+        "/opt/homebrew/lib/python3.12/site-packages/a.py": "",
+    }
+    assert states(ask("python", with_interpreters(files), names=["a", "b"])) == (["a"], ["b"])
