@@ -91,7 +91,9 @@ class Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for kind, fields in self.server.stream(len(self.server.news), step):
-            self.wfile.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode())
+            self.wfile.write(
+                f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode()
+            )
 
     def log_message(self, *_):
         pass
@@ -105,7 +107,10 @@ def words_and_variables(plan, url):
         variables |= {"CLAUDE_CODE_TMPDIR": home, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
         allowed = "Bash,mcp__environment__get_environment"
         return ["-p", "go", "--permission-mode", "default", "--allowedTools", allowed], variables
-    settings = ["model_provider=scripted", f'model_providers.scripted={{name="s",base_url="{url}"}}']
+    settings = [
+        "model_provider=scripted",
+        f'model_providers.scripted={{name="s",base_url="{url}"}}',
+    ]
     words = ["exec", "--skip-git-repo-check", "-s", "danger-full-access", "-m", "scripted"]
     return [*words, *(word for each in settings for word in ("-c", each)), "go"], variables
 

@@ -140,7 +140,9 @@ def unavailable(what):
 
 
 def program(name):
-    found = shutil.which(name, path=f"/usr/bin:/bin:/usr/sbin:{TOOLS}/shells/bin:{TOOLS}/toolchains/bin")
+    found = shutil.which(
+        name, path=f"/usr/bin:/bin:/usr/sbin:{TOOLS}/shells/bin:{TOOLS}/toolchains/bin"
+    )
     return found or unavailable(name)
 
 

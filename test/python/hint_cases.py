@@ -51,7 +51,9 @@ class Stage:
         os.environ.update(INDEX_VARIABLES if case.get("index") else {})
         os.environ.update(case.get("env", {}), PATH=path, HOME=str(home))
         before = ["/bin/sh", "-ec", case.get("before", ":")]
-        subprocess.run(before, cwd=workspace, env=os.environ | {"PATH": "/usr/bin:/bin"}, check=True)
+        subprocess.run(
+            before, cwd=workspace, env=os.environ | {"PATH": "/usr/bin:/bin"}, check=True
+        )
 
     def run(self, line, patience=120):
         """The exit status, or None if it had to be killed; and both outputs."""

@@ -16,7 +16,9 @@ BREAK = ("40 + 2", "40 + 20")
 
 MODULE = "import six\nanswer = 40 + 2\n"
 TESTS = {"tests/test_it.py": "import deep\ndef test_it():\n    assert deep.answer == 42\n"}
-BARE = '[project]\nname = "deep"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ["six"]\n'
+BARE = (
+    '[project]\nname = "deep"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ["six"]\n'
+)
 PACKAGE = '[build-system]\nrequires = ["flit_core"]\nbuild-backend = "flit_core.buildapi"\n'
 PACKAGE += BARE + 'description = "d"\n'
 EXTRA = '[project.optional-dependencies]\ndocs = ["no-such-thing-here"]\ntest = ["pytest"]\n'
@@ -47,7 +49,9 @@ ANSWER_C = {
     "try.c": "int answer(void);\nint main(void) { return answer() != 42; }\n",
 }
 MAKEFILE = "all: try\ntry: try.c answer.c\n\t$(CC) -o $@ $^\n"
-CMAKE = "cmake_minimum_required(VERSION 3.13)\nproject(deep C)\nadd_executable(try try.c answer.c)\n"
+CMAKE = (
+    "cmake_minimum_required(VERSION 3.13)\nproject(deep C)\nadd_executable(try try.c answer.c)\n"
+)
 CTEST = "enable_testing()\nadd_test(NAME try COMMAND try)\n"
 # The dependency is a folder, so that no registry is needed.
 NODE = {
@@ -283,5 +287,8 @@ def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):
 def test_a_subfolder_s_manager_is_not_the_project_s(ask, tree):
     files = {"Makefile": "test:\n\t$(CC) a.c\n", "docs/Pipfile": ""}
     found = ask("workspace", workspace_path=tree(files))
-    assert (found["commands"]["test"], found["projects"]) == ("make && make test", {"docs": ["pipenv"]})
+    assert (found["commands"]["test"], found["projects"]) == (
+        "make && make test",
+        {"docs": ["pipenv"]},
+    )
     assert not [note for note in found.get("notes", []) if "the project needs" in note]

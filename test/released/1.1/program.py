@@ -41,7 +41,9 @@ for line in [
     show(f"check {line}", here.get("check", command=line))
 for arguments in [{"aspect": "cwd"}, {"aspect": "nothing"}]:
     reply = here.execute(arguments)
-    show(f"execute {arguments['aspect']}", {"text": json.loads(reply.text), "error": reply.is_error})
+    show(
+        f"execute {arguments['aspect']}", {"text": json.loads(reply.text), "error": reply.is_error}
+    )
 show("no session", raised(here.get, "context"))
 show("bad shell", raised(Environment, shell="no-such-shell"))
 show("bad workspace", raised(Environment, workspace="no-such-folder"))
