@@ -99,3 +99,9 @@ const char *failure_corrected(const struct site *site, struct span word, const c
     bool needs_shell = line && word.start == site->line.start && strpbrk(text, "/~");
     return needs_shell ? host_line_with_shell(site->probe, line) : line;
 }
+
+const char *site_line_or(const struct site *site, struct span old, const char *text,
+                         const char *words) {
+    const char *line = site_line_with(site, old, text);
+    return line ? line : words;
+}

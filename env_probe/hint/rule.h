@@ -56,3 +56,6 @@ bool hint_give(struct failure *failure, struct advice advice);
 struct site failure_site(const struct failure *failure, const struct typed *command);
 /* The site's line with a word replaced, in a form that this host runs; or NULL. */
 const char *failure_corrected(const struct site *site, struct span word, const char *text);
+/* The site's line with `old` replaced; or, if that cannot be shown, the same change in words. */
+const char *site_line_or(const struct site *site, struct span old, const char *text,
+                         const char *words);

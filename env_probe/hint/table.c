@@ -3,6 +3,7 @@
 /* RULE(x) stands for x_rule in rules/x.c. The first rule that gives a hint ends the search. */
 /* clang-format off */
 #define RULES(RULE) \
+    RULE(editor) \
     RULE(waiting) \
     RULE(zsh) \
     RULE(foreseen) \

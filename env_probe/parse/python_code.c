@@ -38,8 +38,7 @@ static bool next_name(struct span *rest, struct span *name) {
 bool python_may_change_imports(struct span code) {
     struct span previous = {0};
     for (struct span name; next_name(&code, &name); previous = name)
-        if (span_among(name, "meta_path path_hooks addsitedir builtins chdir pip ensurepip "
-                             "__lazy_modules__ set_lazy_imports") ||
+        if (span_among(name, "meta_path path_hooks addsitedir builtins chdir pip ensurepip") ||
             (span_is(previous, "sys") && span_among(name, "path modules as")) ||
             (span_is(previous, "from") && span_is(name, "sys")))
             return true;

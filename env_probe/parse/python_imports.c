@@ -10,6 +10,8 @@ static const char unsettling_names[] =
     "SystemExit _exit execl execlp execv execve execvp exit parse_args parse_known_args quit "
     /* They change where Python looks. */
     "__import__ addsitedir builtins chdir eval exec meta_path modules path_hooks runpy "
+    /* They put off an import until its first use. */
+    "__lazy_modules__ set_lazy_imports "
     /* They may install or write a module. */
     "Popen call check_call check_output compile_dir copy copy2 copyfile copytree ensurepip extract "
     "extractall getoutput install makedirs mkdir move open pip popen rename run symlink system "

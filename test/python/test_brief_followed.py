@@ -50,6 +50,9 @@ class Reader:
         assert self.output("echo *.c") == "*.c\n"
         assert self.output("echo *.c;") == "a.c\n"
 
+    def confined(self):
+        assert "refused" in run_cli(self.registry, "cat /etc/os-release")["stderr"]
+
     def afresh(self):
         assert self.output("cd sub && export A=1 && echo $A") == "1\n"
         assert self.output("echo a$A && ls") == "a\n" + self.output("ls")
@@ -86,6 +89,7 @@ class Reader:
 SENTENCES = {
     r"Commands run in (\w+): no (.*)": Reader.shell,
     r"Note: .*end.*;.*": Reader.final_semicolon,
+    r"Paths outside the workspace are refused": Reader.confined,
     r"Each command starts afresh": Reader.afresh,
     r"Linux (\w+) ([\d.]+)(?: in a container)?(, as root \(skip sudo\))?": Reader.system,
     r"Has cc and make": Reader.building,

@@ -33,7 +33,7 @@ def composed(aspect, facts, files, env, names=None, command=None, **config):
             entries.setdefault(path := parent, None)
     facts = {**facts, "files": entries, "environment": [f"{k}={v}" for k, v in env.items()]}
     assert ctypes.CDLL(PATH).compose(json.dumps(facts, ensure_ascii=False).encode())
-    instance = Instance(Library(PATH), config)
+    instance = Instance(Library(PATH), {"hints_after_commands": True, **config})
     if isinstance(aspect, Outcome):
         return instance.hint(aspect, Call(environment=env))
     arguments = {"aspect": aspect, "names": names, "command": command}
@@ -306,7 +306,7 @@ def test_the_hint_for_cat_a_on_macos():
     output = "cat: illegal option -- A\nusage: cat [-belnstuv] [file ...]\n"
     config = {"command_shell": "/bin/zsh"}
     hint = macos(failed("cat -A a.txt", output), {"/bin/cat": "binary"}, config=config)
-    assert hint.endswith("Corrected: cat -vet a.txt")
+    assert hint.endswith("cat -A: BSD cat lacks it. Fix: use -vet")
 
 
 NO_FILE = "FileNotFoundError: [Errno 2] No such file or directory: '/c/data/a.txt'\n"

@@ -95,9 +95,11 @@ const char *site_with_venv(const struct site *site, const char *setup, const cha
     const char *before = setup ? arena_format(arena, "%s && ", setup) : "";
     /* Activating changes nothing for a Python that is typed with its path. */
     bool has_path = site->word.start && span_find(site->word, "/");
-    const char *fix = script && !has_path
-                          ? site_after(site, arena_format(arena, "%s. %s", before, script))
-                          : NULL;
+    const char *fix = NULL;
+    if (script && !has_path)
+        fix = site_after(site, setup && span_find(site->line, script)
+                                   ? setup
+                                   : arena_format(arena, "%s. %s", before, script));
     if (fix)
         return fix;
     const char *python = path_between(

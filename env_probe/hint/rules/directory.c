@@ -140,10 +140,12 @@ static void explain_word(struct failure *failure, const struct typed *command,
 static void explain_script(struct failure *failure) {
     struct arena *arena = &failure->probe->arena;
     const struct typed *command = failure->commands;
-    if (!command || command->next || !typed_script(command))
+    if (!command || command->next || !*command->name)
         return;
     struct site site = failure_site(failure, command);
-    const char *text = site_text(&site, typed_script(command));
+    const char *text = typed_script(command)              ? site_text(&site, typed_script(command))
+                       : typed_argument(command, "-c -e") ? span_copy(arena, site.line)
+                                                          : NULL;
     /* A script that writes the file would overwrite the one that we found. */
     bool may_write = !text || strstr(text, "\"w") || strstr(text, "'w") || strstr(text, "write") ||
                      strstr(text, "remove") || strstr(text, "unlink");
@@ -154,9 +156,12 @@ static void explain_script(struct failure *failure) {
     if (!folder || may_write || !span_is_word(span_of(failure->name), "._/-"))
         return;
     const struct shell_word *script = command->words;
-    while (script->text != typed_script(command))
+    while (typed_script(command) && script->text != typed_script(command))
         script = script->next;
-    const char *moved = word_from(&site, script, site.project.directory, base);
+    /* Code that is given in the line has no path to correct, but its interpreter may have. */
+    const char *moved = typed_script(command) || strchr(script->text, '/')
+                            ? word_from(&site, script, site.project.directory, base)
+                            : script->text;
     const char *line = moved ? site_line_with(&site, script->source, moved) : NULL;
     if (line)
         hint_give(failure,

@@ -73,8 +73,9 @@ static void explain_command(struct failure *failure, const struct typed *command
     const char *with_option = arena_format(arena, "%s -C %s", command->name, way);
     hint_give(failure,
               (struct advice){command->name,
-                              arena_format(arena, "it ran in %s, and its project is in %s",
-                                           text_among(here, ".") ? "the top folder" : here, way),
+                              arena_format(arena, "it ran in %s, and its project is in %s%s",
+                                           text_among(here, ".") ? "the top folder" : here, way,
+                                           span_ends(span_of(way), "..") ? "/" : ""),
                               line ? line : arena_format(arena, "run it in %s", way),
                               .corrected =
                                   has_option ? site_line_with(&site, site.word, with_option) : NULL,

@@ -7,18 +7,10 @@
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/never_ends.h"
 #include "env_probe/read/host.h"
-#include "env_probe/read/variables.h"
 
 static bool advise(struct failure *failure, const struct typed *command, const char *why,
                    const char *fix) {
     return hint_give(failure, (struct advice){command->name, why, .fix = fix});
-}
-
-/* The line with `old` replaced, as this host runs it; else the same change in words. */
-static const char *line_or(const struct site *site, struct span old, const char *text,
-                           const char *words) {
-    const char *line = site_line_with(site, old, text);
-    return line ? line : words;
 }
 
 static const char *to_log(struct arena *arena, const struct typed *command) {
@@ -48,41 +40,7 @@ static bool explain_job(struct failure *failure, const struct site *site,
     struct span end = {job->source.start + job->source.length, 0};
     return advise(failure, command,
                   "a background job keeps the output open, so the command does not return",
-                  line_or(site, end, log, arena_format(arena, "put%s before its &", log)));
-}
-
-static bool explain_git_editor(struct failure *failure, const struct site *site,
-                               const struct typed *git) {
-    static const char why[] = "it opened an editor, which nobody can use here";
-    struct probe *probe = failure->probe;
-    const char *verb = typed_verb(git);
-    if (text_among(variable_get(probe, "GIT_EDITOR"), ": true") ||
-        span_find(site->line, "EDITOR=") || span_find(site->line, ".editor") ||
-        typed_argument(git, "--no-edit --abort --dry-run"))
-        return false;
-    bool has_message =
-        typed_has_letter(git, "mFC") || span_find(git->command->source, " --message") ||
-        span_find(git->command->source, " --file") || span_find(git->command->source, " --fixup");
-    const struct shell_word *amend = typed_argument(git, "--amend");
-    if (text_among(verb, "commit") && amend && !has_message)
-        return advise(failure, git, why,
-                      line_or(site, amend->source, "--amend --no-edit",
-                              "add --no-edit, or -m and a message"));
-    if (!has_message &&
-        (text_among(verb, "commit") || (text_among(verb, "tag") && typed_has_letter(git, "as"))))
-        return advise(failure, git, why, "add -m and the message");
-    bool edits = typed_argument(git, "--continue --edit -e") ||
-                 (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
-    if (!edits || !text_among(verb, "cherry-pick commit merge rebase revert"))
-        return false;
-    /* The rebase that waited has begun, and git starts no second one. */
-    bool has_begun = text_among(verb, "rebase") && !typed_argument(git, "--continue");
-    const char *line =
-        site_line_with(site, (struct span){site->word.start, 0},
-                       has_begun ? "git rebase --abort && GIT_EDITOR=true " : "GIT_EDITOR=true ");
-    line = line && site->is_posix ? host_line_with_shell(probe, line) : NULL;
-    return advise(failure, git, why,
-                  line ? line : "set GIT_EDITOR=true, which keeps the text as it is");
+                  site_line_or(site, end, log, arena_format(arena, "put%s before its &", log)));
 }
 
 static struct span last_line(struct span output) {
@@ -92,36 +50,13 @@ static struct span last_line(struct span output) {
     return span_trim(span_from(output, start));
 }
 
-static bool explain_screen(struct failure *failure, const struct site *site,
-                           const struct typed *command) {
-    struct span output = failure->run->output;
-    if (text_among(command->name, "emacs nano nvim vi vim") &&
-        !typed_argument(command, "-c -es --batch --version"))
-        return advise(failure, command, "it is an editor, which nobody can use here",
-                      "change the file with a command, such as sed");
-    if (text_among(command->name, "crontab") && typed_argument(command, "-e"))
-        return advise(failure, command, "it opened an editor, which nobody can use here",
-                      "write the table to a file, and give crontab that file");
-    /* A pager waits only on a terminal, so the output must show one. */
-    if (!span_find(output, "(END)") && !span_find(output, "--More--") &&
-        !span_find(output, "\033[?1h") && !span_find(output, "not fully functional"))
-        return false;
-    static const char why[] = "it opened a pager, which waits for a key";
-    if (text_among(command->name, "git"))
-        return advise(failure, command, why,
-                      line_or(site, site->word, "git --no-pager", "use git --no-pager"));
-    if (text_among(command->name, "less more"))
-        return advise(failure, command, why, line_or(site, site->word, "cat", "use cat"));
-    return !command->next && advise(failure, command, why, "add | cat to it");
-}
-
 static bool explain_follower(struct failure *failure, const struct site *site,
                              const struct typed *command) {
     struct arena *arena = &failure->probe->arena;
     struct endless endless = endless_form_of(arena, command);
     return endless.why &&
            advise(failure, command, endless.why,
-                  endless.old.start ? line_or(site, endless.old, endless.text, endless.fix)
+                  endless.old.start ? site_line_or(site, endless.old, endless.text, endless.fix)
                                     : endless.fix);
 }
 
@@ -141,7 +76,7 @@ static bool explain_server(struct failure *failure, const struct site *site,
     struct span end = {whole->source.start + whole->source.length, 0};
     const char *words = arena_format(arena, "run it on a line of its own that ends in%s", tail);
     bool is_alone = !whole->next && command == failure->commands;
-    const char *fix = is_alone ? line_or(site, end, tail, words) : words;
+    const char *fix = is_alone ? site_line_or(site, end, tail, words) : words;
     /* In `cd web && npm start &`, the shell that runs the list would keep the output open. */
     if (!is_alone && !whole->next && !command->next && !whole->redirects &&
         may_repeat_line(site->line))
@@ -206,8 +141,16 @@ static bool is_question(struct span line, bool reads) {
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if (text_has_any_case(text, choices[i]))
             return true;
-    return span_ends(line, "?") || (span_ends(line, ")") && strstr(text, ": (")) ||
+    return span_ends(line, "?") || span_ends(line, "]:") ||
+           (span_ends(line, ":") && strstr(text, "? ")) ||
+           (span_ends(line, ")") && strstr(text, ": (")) ||
            (reads && strchr(":>", text[line.length - 1]));
+}
+
+static bool has_only_options(const struct shell_word *word) {
+    while (word && word->text[0] == '-' && !text_among(word->text, "--all --branches"))
+        word = word->next;
+    return !word;
 }
 
 static bool explain_input(struct failure *failure, const struct site *site,
@@ -217,8 +160,15 @@ static bool explain_input(struct failure *failure, const struct site *site,
     if (reads_input(site, command))
         return advise(failure, command, "it waits to read standard input, where nothing comes",
                       "give it a file or a pipe to read");
+    const struct shell_word *shortlog = typed_argument(command, "shortlog");
+    if (text_among(command->name, "git") && shortlog && has_only_options(shortlog->next))
+        return advise(failure, command, "without a revision, shortlog reads standard input",
+                      site_line_or(site, shortlog->source, "shortlog HEAD", "add HEAD"));
     bool reads = script_reads_input(site, command);
     bool is_last = !command->next || command->next->has_input;
+    if (is_last && span_is(last_line(failure->run->output), "(Pdb)"))
+        return advise(failure, command, "it stopped in Python's debugger",
+                      "take out the breakpoint(), set_trace() or --pdb");
     if ((reads || is_last) && is_question(last_line(failure->run->output), reads))
         return advise(
             failure, command, "it asked a question, and waits for an answer on standard input",
@@ -237,9 +187,8 @@ static void explain(struct failure *failure) {
         if (each->job)
             (void)explain_job(failure, &site, each);
         else
-            (void)((text_among(each->name, "git") && explain_git_editor(failure, &site, each)) ||
-                   explain_screen(failure, &site, each) || explain_follower(failure, &site, each) ||
-                   explain_server(failure, &site, each) || explain_input(failure, &site, each));
+            (void)(explain_follower(failure, &site, each) || explain_server(failure, &site, each) ||
+                   explain_input(failure, &site, each));
     }
 }
 

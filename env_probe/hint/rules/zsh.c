@@ -11,8 +11,12 @@ static const char bad_pattern[] = "#: bad pattern: @";
 static const char no_command[] = "#: command not found: @";
 static const char no_path[] = "#: no such file or directory: @";
 static const char read_only[] = "#: read-only variable: %";
+/* What a program says of several words that it got as one. */
+static const char no_file[] = "*: *No such file or directory";
+static const char bad_option[] = "*: * option *";
 static const char *const patterns[] = {
-    no_match, bad_pattern, no_command, no_path, read_only, "#: @ not found", NULL,
+    no_match,         bad_pattern, no_command, no_path, read_only,
+    "#: @ not found", no_file,     bad_option, NULL,
 };
 
 static void advise_word(struct failure *failure, const struct typed *command,
@@ -52,7 +56,10 @@ static void explain_glob(struct failure *failure, const struct typed *command,
     /* Where `ls *.txt` is the whole line, the message says all that there is to say. */
     bool wants_files =
         strchr(word->text, '*') && text_among(command->name, "cat du head ls stat tail wc");
-    if (command->command->kind == SHELL_FOR)
+    bool has_other_globs = false;
+    for (const struct shell_word *other = command->words; other; other = other->next)
+        has_other_globs |= other != word && strchr(other->text, '*');
+    if (command->command->kind == SHELL_FOR || (wants_files && has_other_globs))
         advise_word(failure, command, word, why, "let it match none",
                     arena_format(arena, "%s(N)", span_copy(arena, word->source)));
     else if (quoted && (!wants_files || failure->commands->next))
@@ -102,6 +109,22 @@ static void explain_variable(struct failure *failure, const char *name, const ch
                                   .command = failure->commands});
 }
 
+/* Whether the line gives the variable several words, and the message bears that out. */
+static bool holds_words(const struct failure *failure, struct span variable) {
+    const char *start =
+        arena_format(&failure->probe->arena, "%.*s=", (int)variable.length, variable.start);
+    for (const struct typed *each = failure->commands; each; each = each->next)
+        for (const struct shell_word *set = each->command->assignments; set; set = set->next) {
+            if (!span_starts(span_of(set->text), start) || !strchr(set->text, ' '))
+                continue;
+            const char *value = set->text + strlen(start);
+            if (span_find(failure->message, value) ||
+                (*value == '-' && span_ends(failure->message, "' '")))
+                return true;
+        }
+    return false;
+}
+
 static void explain_word(struct failure *failure, const struct typed *command,
                          const struct shell_word *word) {
     struct arena *arena = &failure->probe->arena;
@@ -110,13 +133,15 @@ static void explain_word(struct failure *failure, const struct typed *command,
     if (pattern == no_match || pattern == bad_pattern) {
         if (is_named(failure, word))
             explain_glob(failure, command, word);
-    } else if (pattern == no_command || pattern == no_path) {
-        if (word == command->words && strchr(failure->name, ' ') &&
-            span_starts(word->source, "$") && span_is_word(variable, "_"))
+    } else if (span_starts(word->source, "$") && span_is_word(variable, "_")) {
+        bool is_unsplit = pattern == no_command || pattern == no_path
+                              ? word == command->words && strchr(failure->name, ' ')
+                              : holds_words(failure, variable);
+        if (is_unsplit)
             advise_word(failure, command, word, "zsh does not split a variable at its spaces",
                         "ask for it", arena_format(arena, "${=%s}", span_copy(arena, variable)));
-    } else if (span_starts(word->source, "=") && strcmp(word->text + 1, failure->name) == 0 &&
-               in_quotes(arena, word)) {
+    } else if (pattern != no_command && pattern != no_path && span_starts(word->source, "=") &&
+               strcmp(word->text + 1, failure->name) == 0 && in_quotes(arena, word)) {
         advise_word(failure, command, word,
                     "zsh takes a word that starts with = for a program's name", "quote it",
                     in_quotes(arena, word));

@@ -1,0 +1,104 @@
+/* A command that timed out in an editor or a pager. */
+#include "env_probe/hint/rule.h"
+
+#include "env_probe/read/host.h"
+#include "env_probe/read/variables.h"
+
+static bool advise(struct failure *failure, const struct typed *command, const char *why,
+                   const char *fix) {
+    return hint_give(failure, (struct advice){command->name, why, .fix = fix});
+}
+
+/* What git and vim print first, and the codes with which a program takes over a terminal. */
+static bool shows_editor(struct span output) {
+    return span_find(output, "your editor") || span_find(output, "Vim: Warning") ||
+           span_find(output, "\033[?1049h") || span_find(output, "\033[?1h");
+}
+
+static bool follows_quick_commands(const struct typed *first, const struct typed *command) {
+    while (first != command &&
+           (!*first->name || text_among(first->name, "cat cd cp echo git ls mv rm sed touch")))
+        first = first->next;
+    return first == command;
+}
+
+static bool explain_git_editor(struct failure *failure, const struct site *site,
+                               const struct typed *git) {
+    static const char why[] = "it opened an editor, which nobody can use here";
+    struct probe *probe = failure->probe;
+    const char *verb = typed_verb(git);
+    if (text_among(variable_get(probe, "GIT_EDITOR"), ": true") ||
+        span_find(site->line, "EDITOR=") || span_find(site->line, ".editor") ||
+        typed_argument(git, "--no-edit --abort --dry-run"))
+        return false;
+    /* After a command that may be slow, git may never have started. */
+    bool is_shown = shows_editor(failure->run->output);
+    if (!is_shown && !follows_quick_commands(failure->commands, git))
+        return false;
+    bool has_message =
+        typed_has_letter(git, "mFC") || span_find(git->command->source, " --message") ||
+        span_find(git->command->source, " --file") || span_find(git->command->source, " --fixup");
+    const struct shell_word *amend = typed_argument(git, "--amend");
+    if (text_among(verb, "commit") && amend && !has_message)
+        return advise(failure, git, why,
+                      site_line_or(site, amend->source, "--amend --no-edit",
+                                   "add --no-edit, or -m and a message"));
+    if (!has_message &&
+        (text_among(verb, "commit") || (text_among(verb, "tag") && typed_has_letter(git, "as"))))
+        return advise(failure, git, why, "add -m and the message");
+    bool edits = typed_argument(git, "--continue --edit -e") ||
+                 (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
+    /* These ask for a message only on a terminal, and by then have done all but the commit. */
+    if (!edits && is_shown && !has_message && text_among(verb, "merge pull revert"))
+        return advise(failure, git, why, "git commit --no-edit");
+    if (!edits || !text_among(verb, "cherry-pick commit merge rebase revert"))
+        return false;
+    /* The rebase that waited has begun, and git starts no second one. */
+    bool has_begun = text_among(verb, "rebase") && !typed_argument(git, "--continue");
+    const char *line =
+        site_line_with(site, (struct span){site->word.start, 0},
+                       has_begun ? "git rebase --abort && GIT_EDITOR=true " : "GIT_EDITOR=true ");
+    line = line && site->is_posix ? host_line_with_shell(probe, line) : NULL;
+    return advise(failure, git, why,
+                  line ? line : "set GIT_EDITOR=true, which keeps the text as it is");
+}
+
+static bool explain_screen(struct failure *failure, const struct site *site,
+                           const struct typed *command) {
+    struct span output = failure->run->output;
+    if (text_among(command->name, "emacs nano nvim vi vim") &&
+        !typed_argument(command, "-c -es --batch --version"))
+        return advise(failure, command, "it is an editor, which nobody can use here",
+                      "change the file with a command, such as sed");
+    if (text_among(command->name, "crontab") && typed_argument(command, "-e"))
+        return advise(failure, command, "it opened an editor, which nobody can use here",
+                      "write the table to a file, and give crontab that file");
+    /* A pager waits only on a terminal, so the output must show one. */
+    if (!span_find(output, "(END)") && !span_find(output, "--More--") &&
+        !span_find(output, "\033[?1h") && !span_find(output, "not fully functional"))
+        return false;
+    static const char why[] = "it opened a pager, which waits for a key";
+    if (text_among(command->name, "git") &&
+        text_among(typed_verb(command),
+                   "blame branch config diff grep log reflog shortlog show stash tag"))
+        return advise(failure, command, why,
+                      site_line_or(site, site->word, "git --no-pager", "use git --no-pager"));
+    if (text_among(command->name, "less more"))
+        return advise(failure, command, why, site_line_or(site, site->word, "cat", "use cat"));
+    return !command->next && text_among(command->name, "journalctl man psql pydoc3 systemctl") &&
+           advise(failure, command, why, "add | cat to it");
+}
+
+static void explain(struct failure *failure) {
+    if (host_prepare_commands(failure->probe))
+        return;
+    for (const struct typed *each = failure->commands; each && !failure->hint; each = each->next) {
+        if (!*each->name || each->has_time_limit || each->job)
+            continue;
+        struct site site = failure_site(failure, each);
+        if (!text_among(each->name, "git") || !explain_git_editor(failure, &site, each))
+            (void)explain_screen(failure, &site, each);
+    }
+}
+
+const struct rule editor_rule = {AFTER_TIMEOUT, NULL, explain};
