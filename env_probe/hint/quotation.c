@@ -5,6 +5,9 @@
 
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/message.h"
+#include "env_probe/read/files.h"
+
+enum { MAX_FILES = 8, MAX_ENTRIES = 500 };
 
 static const char remote[] = "adb aws az chroot docker docker-compose gcloud kubectl lxc nerdctl "
                              "oc podman rsync scp ssh sshpass vagrant wsl";
@@ -58,6 +61,36 @@ static bool prints_files(const struct failure *failure, const struct typed *comm
              (text_among(command->name, "grep") && typed_has_letter(command, "rR"))));
 }
 
+/*
+ * Whether a file holds the very message: one that the line names or, if the line worked, a log
+ * beside it. A command that failed may well have failed before, and left the same message in its
+ * log.
+ */
+static bool is_in_a_file(const struct failure *failure) {
+    struct probe *probe = failure->probe;
+    struct site site = failure_site(failure, NULL);
+    struct texts files = {0}, entries = {0};
+    const char *rest = span_copy(&probe->arena, site.line);
+    for (size_t length; *rest && files.count < MAX_FILES; rest += length ? length : 1) {
+        length = strcspn(rest, " \t\n\"'()<>|&;=,");
+        if (memchr(rest, '.', length))
+            texts_add_once(&probe->arena, &files, arena_copy(&probe->arena, rest, length));
+    }
+    if (!run_has_failed(failure->run) && site.project.folders.count)
+        (void)file_list(probe->real, site.project.directory, MAX_ENTRIES, &entries);
+    for (size_t i = 0; i < entries.count && files.count < MAX_FILES; i++)
+        if (span_ends(span_of(entries.items[i]), ".log"))
+            texts_add_once(&probe->arena, &files, entries.items[i]);
+    const char *message = span_copy(&probe->arena, failure->message);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *text =
+            line_writes(failure, files.items[i]) ? NULL : site_text(&site, files.items[i]);
+        if (text && strstr(text, message))
+            return true;
+    }
+    return false;
+}
+
 bool may_be_quotation(const struct failure *failure) {
     const char *key = message_key(&failure->probe->arena, failure->pattern);
     for (const struct typed *each = failure->commands; each; each = each->next) {
@@ -76,5 +109,5 @@ bool may_be_quotation(const struct failure *failure) {
             if (input->heredoc.start && span_find(input->heredoc, key))
                 return true;
     }
-    return false;
+    return is_in_a_file(failure);
 }

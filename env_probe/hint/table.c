@@ -8,6 +8,7 @@
     RULE(zsh) \
     RULE(foreseen) \
     RULE(line_ends) \
+    RULE(bash_script) \
     RULE(program) \
     RULE(module) \
     RULE(node_package) \

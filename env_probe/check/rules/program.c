@@ -101,16 +101,27 @@ static const char *fix_for_file(const struct step *step, const char *command, co
     return file ? arena_format(&probe->arena, "%s %s", command, file) : NULL;
 }
 
+static const char *fix_for_interpreter(const struct step *step, struct span name) {
+    struct site site;
+    if (!name.length || !step_site(step, &site))
+        return NULL;
+    site.word = (struct span){0};
+    site.caller = step->typed;
+    return cure_for_program(&site, span_copy(&step->probe->arena, name)).fix;
+}
+
 static void judge_startup(const struct step *step, const char *path) {
     const char *why = program_cannot_start(step->probe->real, path);
-    bool has_cr = why && startup_of(step->probe->real, path).ends_in_cr;
+    struct startup startup = why ? startup_of(step->probe->real, path) : (struct startup){0};
+    bool has_cr = startup.ends_in_cr;
     /* The line may have changed what `#!/usr/bin/env NAME` finds, but not how the file is saved. */
     if (!why || (step->changed & CHANGED_PATH && !has_cr))
         return;
-    struct finding finding =
-        finding_for(step, why, has_cr ? fix_for_file(step, cure_for_cr(step->probe), path) : NULL);
-    finding.is_final =
-        true; /* The shell's own message blames the script, and not its first line. */
+    struct finding finding = finding_for(step, why,
+                                         has_cr ? fix_for_file(step, cure_for_cr(step->probe), path)
+                                                : fix_for_interpreter(step, startup.missing));
+    /* The cause is news without a fix where the shell's own message blames the script. */
+    finding.is_final = !startup.missing.length;
     /* An earlier command may have made the interpreter, as one that makes a venv does. */
     finding.unsure |= step_may_have_written(step, "") && !has_cr;
     step_report(step, finding, NULL);

@@ -59,8 +59,12 @@ static struct startup judge_env(struct probe *probe, struct span name, int depth
     for (int i = 0; i < MAX_MATCHES; i++) {
         const char *path = NULL;
         int error = search_path_next(&search, &path);
-        if (error == ENOENT)
-            return fault(probe, "interpreter", name, i ? "cannot start" : "is not on PATH", false);
+        if (error == ENOENT) {
+            struct startup failed =
+                fault(probe, "interpreter", name, i ? "cannot start" : "is not on PATH", false);
+            failed.missing = i ? (struct span){0} : name;
+            return failed;
+        }
         if (error || !judge(probe->system, path, depth + 1).fails_in_exec)
             break;
     }

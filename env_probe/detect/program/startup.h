@@ -8,6 +8,7 @@ struct startup {
     bool fails_in_exec;   /* The kernel refuses it, so that a search of PATH can go on. */
     bool ends_in_cr;      /* The fault is that its #! line does. */
     bool is_out_of_reach; /* A workspace file names an interpreter where we may not look. */
+    struct span missing;  /* The NAME of `#!/usr/bin/env NAME`, if it is not on PATH. */
     struct span script;   /* The start of the file, if it has a #! line. */
 };
 

@@ -12,7 +12,7 @@
 enum { MAX_LINKS = 40 }; /* As in Linux. */
 
 struct venv venv_of_project(struct probe *probe, const struct project *project) {
-    static const char *const usual_names[] = {".venv", "venv"};
+    static const char *const usual_names[] = {".venv", "venv", "env"};
     const char *way_up = "";
     for (size_t level = 0; level < project->folders.count; level++) {
         const char *folder = project->folders.items[level];

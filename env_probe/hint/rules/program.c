@@ -33,12 +33,20 @@ static const char *const patterns[] = {
     NULL,
 };
 
+static bool is_given_as_cwd(const struct failure *failure) {
+    struct arena *arena = &failure->probe->arena;
+    return span_find(failure->run->output, arena_format(arena, "cwd=\"%s\"", failure->name)) ||
+           span_find(failure->run->output, arena_format(arena, "cwd='%s'", failure->name));
+}
+
 /* Most programs print these words for a file that they were to read. */
 static bool is_about_a_program(const struct failure *failure) {
     struct span message = failure->message, signer;
     if (failure->pattern == from_python)
-        return span_find(failure->run->output, "subprocess") ||
-               span_find(failure->run->output, "execvp");
+        /* subprocess raises the same error for a `cwd` that does not exist. */
+        return (span_find(failure->run->output, "subprocess") ||
+                span_find(failure->run->output, "execvp")) &&
+               !is_given_as_cwd(failure);
     if (failure->pattern != from_starter && failure->pattern != from_starter_quoted)
         return !span_find(message, "type: ") && !span_find(message, "hash: ");
     (void)span_next(&message, ':', &signer);
