@@ -7,7 +7,8 @@
 struct client {
     const char *name;
 
-    /* Its shell is the first of these that it supports: two variables, or the user's login shell.
+    /*
+     * Its shell is the first of these that it supports: two variables, or the user's login shell.
      */
     const char *shell_variables[2];
     const char *shells; /* The names that it supports, each with a space on both sides. */

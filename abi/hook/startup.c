@@ -24,7 +24,8 @@ static const char script[] =
     "printf '%s\\n%s\\n\\0' \"$PATH\" \"$names\" >&9\n";
 
 static void become_shell(const char *shell, int report) {
-    /* With a session of its own it cannot use the terminal, and can be stopped with its children.
+    /*
+     * With a session of its own it cannot use the terminal, and can be stopped with its children.
      */
     (void)setsid();
     int nothing = open("/dev/null", O_RDWR);

@@ -20,8 +20,7 @@ struct finding {
     struct span command; /* The part of the line in which it was first met, if that is known. */
     const char *why;
     const char *fix;    /* NULL if we know none. */
-    bool fix_has_line;  /* The fix is the line again after a prefix, so a rewrite makes it needless.
-                         */
+    bool fix_has_line;  /* The fix repeats the whole line, so a rewrite makes it needless. */
     bool is_final;      /* There is no fix, and `why` says so. */
     bool silent;        /* The command exits with 0, and does the wrong thing. */
     struct texts names; /* What the command's output would name: a program, a module, a script. */

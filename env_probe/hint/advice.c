@@ -45,8 +45,10 @@ bool hint_give(struct failure *failure, struct advice advice) {
     const char *corrected =
         advice.corrected && !line_has_password(span_of(advice.corrected)) ? advice.corrected : NULL;
     const char *fix = advice.fix && !line_has_password(span_of(advice.fix)) ? advice.fix : NULL;
-    /* What does not fit, or is not plain text, is left out: first the corrected line, then the
-     * word. */
+    /*
+     * What does not fit, or is not plain text, is left out: first the corrected line, then the
+     * word.
+     */
     return (corrected && !advice.fix_has_line &&
             add(failure, advice.word, advice.why, fix, corrected)) ||
            (corrected && advice.fix_has_line &&

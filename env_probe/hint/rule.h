@@ -48,7 +48,8 @@ struct advice {
     const struct typed *command;
 };
 
-/* Adds the advice and returns true, unless it has no cure, does not fit, or rests on a quotation.
+/*
+ * Adds the advice and returns true, unless it has no cure, does not fit, or rests on a quotation.
  */
 bool hint_give(struct failure *failure, struct advice advice);
 

@@ -6,7 +6,8 @@
 /* The ASCII name that the text starts with, which may be empty. */
 struct span python_name_at(struct span text);
 
-/* Whether the code names sys.path, an import hook or pip, and so may change what can be imported.
+/*
+ * Whether the code names sys.path, an import hook or pip, and so may change what can be imported.
  */
 bool python_may_change_imports(struct span code);
 /* The top-level modules that the code may import. Returns false if it computes one, or has many. */

@@ -9,12 +9,14 @@ bool path_is_absolute(const char *path);
 const char *path_base(const char *path);
 /* `joined` may be `directory` itself. */
 int path_join(char joined[SYS_PATH_SIZE], const char *directory, const char *name);
-/* The same, in the call's memory and with no limit: a path that is too long fails when it is used.
+/*
+ * The same, in the call's memory and with no limit: a path that is too long fails when it is used.
  */
 const char *path_in(struct probe *probe, const char *directory, const char *name);
 /* The directory that holds `path`, or NULL for a root. */
 const char *path_parent(struct probe *probe, const char *path);
-/* Whether `path` is `directory` or lies under it. Only the text is compared: resolve links first.
+/*
+ * Whether `path` is `directory` or lies under it. Only the text is compared: resolve links first.
  */
 bool path_is_within(const char *path, const char *directory);
 /* The relative path from one link-free absolute folder to a path: "." or such as "../docs". */

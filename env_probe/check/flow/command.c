@@ -91,7 +91,8 @@ static void note_leaving(const struct step *step) {
         pass->left |= SCOPE_SHELL;
 }
 
-/* With no input GNU's xargs still runs its command once, but not with -r or -I. BSD's never does.
+/*
+ * With no input GNU's xargs still runs its command once, but not with -r or -I. BSD's never does.
  */
 static bool skips_empty_input(const struct step *xargs, const struct step *inner) {
     for (const struct shell_word *word = xargs->words; word && word != inner->words;

@@ -28,8 +28,7 @@ struct syntax_row {
 bool is_unsupported(const struct known_shell *shell, const struct syntax_row *row);
 void report_syntax(const struct step *step, const struct syntax_row *row, const struct edit *edit);
 
-/* Whether `.` can read the file: it is in the workspace, and needs nothing that this shell lacks.
- */
+/* Whether `.` can read the file: it is in the workspace, and in a syntax that this shell has. */
 bool may_source(const struct step *step, const struct shell_word *file);
 
 /* syntax_builtins.c. Whether the step names a built-in of bash that this shell does not have. */
@@ -38,8 +37,7 @@ bool lacks_builtin(const struct step *step);
 /* syntax_zsh.c */
 void judge_zsh_words(const struct step *step);
 
-/* syntax_rewrites.c. Each gives the portable spelling of a span of the line, or NULL if it is not
- * sure. */
+/* syntax_rewrites.c. Each gives the portable spelling of a part of the line, or NULL if unsure. */
 typedef const char *rewriter(struct arena *arena, const struct shell_mark *mark);
 rewriter rewrite_double_brackets, rewrite_function, rewrite_both_outputs, rewrite_pipe_both,
     rewrite_file_contents;

@@ -26,8 +26,10 @@ const char *cure_for_cr(const struct probe *probe);
 /* For top-level modules that this Python cannot import. */
 struct cure cure_for_modules(const struct site *site, const struct python *python,
                              const struct texts *modules);
-/* The line that installs packages, given as typed or NULL if unknown, and says how to use them if
- * that changes. */
+/*
+ * The line that installs the packages, and says how to use them if that changes. `packages` is as
+ * it would be typed, or NULL if their names are unknown.
+ */
 const char *cure_by_pip(const struct python *python, const char *packages);
 
 /* For a package that Node cannot find. */

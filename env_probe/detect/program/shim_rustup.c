@@ -100,7 +100,8 @@ static const char *host_triple(const struct rustup *rustup) {
                         probe->platform == SYS_DARWIN ? "apple-darwin" : linux_system);
 }
 
-/* Where a toolchain lacks a program, rustup tries a toolchain with cargo, cargo's folder or PATH.
+/*
+ * Where a toolchain lacks a program, rustup tries a toolchain with cargo, cargo's folder or PATH.
  */
 static bool has_fallback(struct probe *probe, const char *name) {
     const char *cargo = home_of(probe, "CARGO_HOME", ".cargo");

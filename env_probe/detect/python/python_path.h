@@ -39,7 +39,8 @@ struct python_path python_path_of(const struct python *python, const struct pyth
 /* Whether site-packages of the base installation and of the user are on the path. */
 bool python_sees_system_site(const struct python *python);
 
-/* For python_hooks.c. A folder that an untrusted file names is added only if it may be looked at.
+/*
+ * For python_hooks.c. A folder that an untrusted file names is added only if it may be looked at.
  */
 struct python_folder *python_path_add(struct python_path *path, const char *folder,
                                       enum python_origin origin, bool is_named_by_workspace);

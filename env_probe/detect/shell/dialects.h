@@ -14,7 +14,8 @@ struct dialect {
     const char *note;
 };
 
-/* The dialect of a program such as /bin/zsh-5.9, -fish or PWSH.EXE; NULL if it is no known shell.
+/*
+ * The dialect of a program such as /bin/zsh-5.9, -fish or PWSH.EXE; NULL if it is no known shell.
  */
 const struct dialect *dialect_of(const char *program);
 

@@ -31,7 +31,8 @@ static const char *emulator(const char *term, const char *program) {
     return text_has_any_case(term, "linux") ? "linux-console" : NULL;
 }
 
-/* The protocol for pictures. A multiplexer does not pass pictures on, but the user's choice wins.
+/*
+ * The protocol for pictures. A multiplexer does not pass pictures on, but the user's choice wins.
  */
 static const char *graphics(struct probe *probe, const struct terminal *terminal) {
     static const struct {

@@ -52,8 +52,10 @@ static int learn_dpkg(struct probe *probe, sys_handle file, void *fact) {
     return 0;
 }
 
-/* These folders are dpkg's own. gcc is at x86_64-linux-gnu-gcc-12, and clang at
- * /usr/lib/llvm-14/bin/clang. */
+/*
+ * These folders are dpkg's own. gcc is at x86_64-linux-gnu-gcc-12, and clang at
+ * /usr/lib/llvm-14/bin/clang.
+ */
 static const char *debian_package_of(struct probe *probe, const char *path) {
     const char *name = path_base(path);
     if (span_starts(span_of(path), "/usr/lib/llvm-") && text_among(name, "clang")) {

@@ -125,7 +125,8 @@ struct commands commands_for_autotools(struct probe *probe, const struct project
     return commands;
 }
 
-/* The name in `option(FOO_BUILD_TESTS "..." OFF)`: many projects build their tests only if asked.
+/*
+ * The name in `option(FOO_BUILD_TESTS "..." OFF)`: many projects build their tests only if asked.
  */
 static const char *option_for_tests(struct probe *probe, const char *lists) {
     const char *lower = span_lower(&probe->arena, span_of(lists));

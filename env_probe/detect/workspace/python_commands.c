@@ -81,7 +81,8 @@ static const char *poetry_environments(struct probe *probe) {
     return named || !cache ? named : path_in(probe, cache, "virtualenvs");
 }
 
-/* Poetry uses the project's venv, the active one, or one in its cache that has the project's name.
+/*
+ * Poetry uses the project's venv, the active one, or one in its cache that has the project's name.
  */
 static bool poetry_has_run(const struct plan *plan) {
     struct probe *probe = plan->probe;

@@ -60,7 +60,8 @@ static const char *add_set(struct reading *reading, const char *table) {
     return NULL;
 }
 
-/* setup.py is code, so only a literal key counts. pip merely warns of an extra that is not there.
+/*
+ * setup.py is code, so only a literal key counts. pip merely warns of an extra that is not there.
  */
 static const char *setuptools_extra(struct reading *reading) {
     struct arena *arena = &reading->probe->arena;

@@ -22,7 +22,8 @@ static void explain(struct failure *failure) {
                                path, "Git Bash converts such a path only if it is a whole argument",
                                arena_format(&probe->arena, "write %c:%s", path[1], path + 2),
                                .command = python});
-    /* The output of pyenv-win's shim shows the rest of the batch file, which Python took for code.
+    /*
+     * The output of pyenv-win's shim shows the rest of the batch file, which Python took for code.
      */
     else if (failure->pattern != no_file && strchr(code, '\n') &&
              span_find(failure->run->output, "goto :error"))

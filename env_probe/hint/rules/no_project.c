@@ -66,8 +66,10 @@ static void explain_command(struct failure *failure, const struct typed *command
     struct span before = {command->command->source.start, 0};
     const char *line =
         site.is_posix ? site_line_with(&site, before, arena_format(arena, "cd %s && ", way)) : NULL;
-    /* These two change the folder themselves, which needs no shell and leaves the next command's
-     * alone. */
+    /*
+     * These two change the folder themselves, which needs no shell and leaves the next command's
+     * alone.
+     */
     bool has_option =
         text_among(command->name, "make gmake git") && !typed_find(command->next, tool->names);
     const char *with_option = arena_format(arena, "%s -C %s", command->name, way);
