@@ -24,7 +24,7 @@ list_files_of() {
         -o "$target"::ShortDescription=Contents -o "$target"::Description=Contents \
         -o "$target"::KeepCompressed=true &&
         /usr/lib/apt/apt-helper cat-file "$lists"/*_Packages* |
-        grep -E '^(Package|Depends):' >"$tools/debian-depends" &&
+        grep -E '^(Package|Depends|Pre-Depends):' >"$tools/debian-depends" &&
         /usr/lib/apt/apt-helper cat-file "$lists"/*Contents-* |
         LC_ALL=C grep -E -e '^(usr/(share/maven/|lib/jvm/[^/]+/)?)?s?bin/' -e '^usr/include/([^/ ]+/){0,3}[^/ ]+ ' \
             -e '^(usr/)?(lib|share)/([^/ ]+/)?(pkgconfig/|lib[^/ ]+ )' \

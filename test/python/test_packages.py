@@ -36,8 +36,8 @@ def files_by_package():
 
 def dependencies():
     text = (TOOLS / "debian-depends").read_text()
-    pairs = re.findall(r"^Package: (.*)\nDepends: (.*)", text, re.M)
-    return {package: re.findall(r"(?:^|, )([^ ,:]+)", names) for package, names in pairs}
+    pairs = re.findall(r"^Package: (.*)((?:\n\S*Depends: .*)+)", text, re.M)
+    return {package: re.findall(r"[:,] ([^ ,:\n]+)", names) for package, names in pairs}
 
 
 def test_each_package_holds_its_program_header_or_library():

@@ -252,7 +252,12 @@ def test_a_line_that_is_not_known_is_left_out(ask, tree, files, expected):
     [
         (pyproject(PACKAGE + EXTRA), "", '-e ".[test]"', ".venv/bin/python -m pytest tests"),
         (pyproject(PACKAGE + GROUP), "", "-U pip && ", "-m pytest tests"),
-        (pyproject(BARE, {"manage.py": ""}), "", "install six", "python manage.py test"),
+        (
+            pyproject(BARE.replace("six", "wagtail"), {"manage.py": ""}),
+            "",
+            "wagtail",
+            "manage.py test",
+        ),
         ({"setup.py": SETUP_PY, "tests.py": ""}, "", ".[testing]", "-m pytest tests.py"),
         ({"requirements.txt": "six", **IN_SRC}, "", "-r requirements.txt", "-o pythonpath=src"),
         ({"setup.py": "#", "tests/requirements.txt": "pytest"}, "", "-r tests/req", "pytest"),
