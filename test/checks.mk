@@ -98,7 +98,7 @@ python-tests: $(PYTEST_NEEDS)
 # --- Safety.
 
 CLANG := CC=clang-19 LINK_linux=-shared
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -DARENA_BLOCK_SIZE=0
 SAFETY_CHECKS := valgrind tsan asan short-fuzz
 
 .PHONY: $(SAFETY_CHECKS) coverage
@@ -135,7 +135,7 @@ coverage: test-package
 	@"$(VENV)/gcovr" -j $(JOBS) --exclude test/ --print-summary --fail-under-line 99 \
 	    --txt $(BUILD)/coverage/lines.txt $(BUILD)/coverage/objects
 
-COVERED = BUILD=$(BUILD)/coverage CFLAGS="-O0 -g --coverage -fprofile-update=atomic"
+COVERED = BUILD=$(BUILD)/coverage CFLAGS="-O0 -g --coverage -fprofile-update=atomic -DARENA_BLOCK_SIZE=0"
 FUZZED = $(CLANG) BUILD=$(BUILD)/fuzz CFLAGS="$(SANITIZE) -fsanitize=address,undefined,fuzzer-no-link"
 FUZZERS := $(basename $(notdir $(wildcard test/fuzz/*.c)))
 FUZZ_SECONDS ?= 300

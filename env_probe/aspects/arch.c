@@ -17,7 +17,7 @@ json_t *aspect_arch(struct probe *probe, const struct arguments *arguments) {
     put_text(probe, answer, "normalized", hardware.normalized);
     put_text(probe, answer, "target", hardware.userland.target);
     put_text(probe, libc, "name", hardware.userland.libc);
-    put_text(probe, libc, "version", hardware.userland.libc_version);
+    put_text(probe, libc, "version", userland_libc_version(probe, &hardware.userland));
     put_if_any(probe, answer, "libc", libc);
     put_text(probe, answer, "level", hardware_level(probe, &hardware));
     put_text(probe, answer, "emulated", hardware.emulator);

@@ -153,13 +153,11 @@ static void say_building(struct brief *brief) {
 static void say_python(struct brief *brief) {
     struct python python = python_find(brief->probe);
     struct python_install install = python_install_advice(&python);
-    const char *line = install.command ? arena_format(&brief->probe->arena,
-                                                      "Python packages: `%s NAME`", install.command)
-                                       : NULL;
-    if (pip_refusal_of(&python, "install") == PIP_EXTERNALLY_MANAGED)
+    if (install.command)
+        say(brief, PYTHON,
+            arena_format(&brief->probe->arena, "Python packages: `%s NAME`", install.command));
+    if (!brief->sentences[PYTHON] && pip_refusal_of(&python, "install") == PIP_EXTERNALLY_MANAGED)
         say(brief, PYTHON, "pip needs a venv (externally managed)");
-    if (line)
-        say(brief, PYTHON, line);
 }
 
 /* Only `test` is sure to hold none of the project's own words. */

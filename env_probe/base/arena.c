@@ -4,20 +4,36 @@
 #include <stdlib.h>
 #include <string.h>
 
+/*
+ * Small allocations share a block. After a fork, malloc would scatter them over the host's heap,
+ * and each page touched there must be copied. The sanitizers build with 0, to see each one by
+ * itself.
+ */
+#ifndef ARENA_BLOCK_SIZE
+#define ARENA_BLOCK_SIZE 16000
+#endif
+
 struct arena_block {
     struct arena_block *next;
+    size_t used, size;
     _Alignas(8) char bytes[];
 };
 
 void *arena_allocate(struct arena *arena, size_t size) {
-    struct arena_block *block = malloc(sizeof *block + size);
-    if (!block) {
-        arena->out_of_memory = true;
-        return NULL;
+    struct arena_block *block = arena->blocks;
+    if (!block || block->used + size > block->size) {
+        size_t room = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
+        block = malloc(sizeof *block + room);
+        if (!block) {
+            arena->out_of_memory = true;
+            return NULL;
+        }
+        *block = (struct arena_block){.next = arena->blocks, .size = room};
+        arena->blocks = block;
     }
-    block->next = arena->blocks;
-    arena->blocks = block;
-    return memset(block->bytes, 0, size);
+    char *bytes = block->bytes + block->used;
+    block->used += (size + 7) & ~(size_t)7;
+    return memset(bytes, 0, size);
 }
 
 void arena_free(struct arena *arena) {

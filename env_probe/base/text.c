@@ -98,13 +98,27 @@ bool span_among_any_case(struct span word, const char *words) {
     return false;
 }
 
+/* Where the needle has the byte that is rarest in text, so that memchr stops least often. */
+static size_t rarest_in(const char *needle) {
+    static const char commonest_first[] = " etaoinsrlcdu_pmfhg.by:vw/";
+    size_t rarest = 0, best_rank = 0;
+    for (size_t i = 0; needle[i]; i++) {
+        size_t rank = strcspn(commonest_first, (char[]){needle[i], '\0'});
+        if (rank > best_rank) {
+            best_rank = rank;
+            rarest = i;
+        }
+    }
+    return rarest;
+}
+
 const char *span_find(struct span span, const char *needle) {
-    size_t length = strlen(needle);
+    size_t length = strlen(needle), key = span.length > 1024 ? rarest_in(needle) : 0;
     while (span.length >= length) {
-        const char *first = memchr(span.start, needle[0], span.length - length + 1);
-        if (!first || memcmp(first, needle, length) == 0)
-            return first;
-        span = span_from(span, (size_t)(first - span.start) + 1);
+        const char *found = memchr(span.start + key, needle[key], span.length - length + 1);
+        if (!found || memcmp(found - key, needle, length) == 0)
+            return found ? found - key : NULL;
+        span = span_from(span, (size_t)(found - key - span.start) + 1);
     }
     return NULL;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { PT_INTERP = 3, MAX_SEGMENTS = 64, MAX_SECTIONS = 128 };
+enum { PT_INTERP = 3, SHT_PROGBITS = 1, MAX_SEGMENTS = 64, MAX_SECTIONS = 128 };
 
 /* Offsets of the fields that we read, from the System V ABI. */
 static const struct layout {
@@ -57,26 +57,31 @@ bool elf_parse(elf_reader *read, void *file, struct elf *elf) {
     return true;
 }
 
-uint64_t elf_constants(elf_reader *read, void *file, const struct elf *elf) {
+struct file_part elf_constants(elf_reader *read, void *file, const struct elf *elf) {
     const struct layout *layout = &layouts[elf->bits == 64];
     unsigned char header[64];
-    unsigned char section[64];
+    unsigned char sections[MAX_SECTIONS * 64];
     if (!read(file, 0, header, layout->header_size))
-        return 0;
+        return WHOLE_FILE;
     uint64_t table = field(elf, header + layout->sections, layout->word);
     uint64_t count = field(elf, header + layout->section_count, 2);
     uint64_t index = field(elf, header + layout->names_index, 2);
     if (index >= count || count > MAX_SECTIONS ||
-        !read(file, table + index * layout->section_size, section, layout->section_size))
-        return 0;
-    uint64_t names = field(elf, section + layout->section_offset, layout->word);
+        !read(file, table, sections, count * layout->section_size))
+        return WHOLE_FILE;
+    uint64_t names =
+        field(elf, sections + index * layout->section_size + layout->section_offset, layout->word);
     for (uint64_t i = 0; i < count; i++) {
         char name[sizeof ".rodata"];
-        if (!read(file, table + i * layout->section_size, section, layout->section_size) ||
-            !read(file, names + field(elf, section, 4), name, sizeof name))
-            return 0;
+        const unsigned char *section = sections + i * layout->section_size;
+        if (field(elf, section + 4, 4) != SHT_PROGBITS)
+            continue;
+        if (!read(file, names + field(elf, section, 4), name, sizeof name))
+            return WHOLE_FILE;
+        const unsigned char *offset = section + layout->section_offset; /* The length follows. */
         if (memcmp(name, ".rodata", sizeof name) == 0)
-            return field(elf, section + layout->section_offset, layout->word);
+            return (struct file_part){field(elf, offset, layout->word),
+                                      field(elf, offset + layout->word, layout->word)};
     }
-    return 0;
+    return WHOLE_FILE;
 }

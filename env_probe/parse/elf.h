@@ -15,5 +15,10 @@ typedef bool elf_reader(void *file, uint64_t offset, void *buffer, size_t size);
 
 /* Returns false for anything but a sound ELF file. */
 bool elf_parse(elf_reader *read, void *file, struct elf *elf);
-/* Where the constants (.rodata) start in a file that elf_parse took, or 0 if it does not say. */
-uint64_t elf_constants(elf_reader *read, void *file, const struct elf *elf);
+
+struct file_part {
+    uint64_t start, length;
+};
+#define WHOLE_FILE ((struct file_part){0, UINT64_MAX})
+/* The constants (.rodata) of a file that elf_parse took, or the whole file if it does not say. */
+struct file_part elf_constants(elf_reader *read, void *file, const struct elf *elf);

@@ -21,5 +21,5 @@ int binary_start(struct tree tree, const char *path, struct binary_start *start)
 enum { SCAN_OVERLAP = 64 };
 typedef bool binary_visitor(struct span piece, bool is_first, void *state);
 int binary_scan(struct probe *probe, sys_handle file, binary_visitor *visit, void *state);
-/* The same, but from an ELF file's constants on: a large program's code would use up the limit. */
+/* The same, for only an ELF file's constants: a large program's code would use up the limit. */
 int binary_scan_constants(struct probe *probe, sys_handle file, binary_visitor *visit, void *state);

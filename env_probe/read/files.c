@@ -142,8 +142,9 @@ int file_open(struct tree tree, const char *path, sys_handle *handle, struct sys
 }
 
 /* Files in /proc and /sys do not know their size, so this reads on until the end or the limit. */
-static int read_up_to(struct arena *arena, sys_handle handle, size_t limit, struct span *bytes) {
-    for (size_t capacity = 4096;; capacity *= 4) {
+static int read_up_to(struct arena *arena, sys_handle handle, uint64_t size, size_t limit,
+                      struct span *bytes) {
+    for (size_t capacity = size && size < 4096 ? (size_t)size + 1 : 4096;; capacity *= 4) {
         if (capacity > limit)
             capacity = limit;
         char *larger = arena_allocate(arena, capacity + 1);
@@ -166,7 +167,7 @@ int file_start(struct tree tree, const char *path, size_t limit, struct span *by
     int error = file_open(tree, path, &handle, &file);
     if (error)
         return error;
-    error = read_up_to(&tree.probe->arena, handle, limit, bytes);
+    error = read_up_to(&tree.probe->arena, handle, file.size, limit, bytes);
     sys_close(handle);
     if (error)
         *bytes = span_of("");

@@ -25,7 +25,7 @@ static const unsigned char sound_elf[ELF_SIZE] = {
     0x7F, 'E', 'L', 'F', 2, 1, [32] = SEGMENT, [40] = NAMES, [54] = 56, [56] = 1, [60] = 2,
     [SEGMENT] = 3, [SEGMENT + 8] = TEXTS, [SEGMENT + 32] = 4,
     [NAMES + 24] = TEXTS,
-    [CONSTANTS] = 4, [CONSTANTS + 24] = 99,
+    [CONSTANTS] = 4, [CONSTANTS + 4] = 1, [CONSTANTS + 24] = 99,
     [TEXTS] = '/', 'l', 'd', 0, '.', 'r', 'o', 'd', 'a', 't', 'a', 0};
 /* clang-format on */
 
@@ -45,17 +45,17 @@ START_TEST(an_elf_header) {
 END_TEST
 
 static const struct damage elf_sections[] = {
-    {62, 2}, {60, 129}, {41, 9}, {NAMES, 99}, {TEXTS + 5, 'x'}};
+    {62, 2}, {60, 129}, {41, 9}, {CONSTANTS, 99}, {TEXTS + 5, 'x'}};
 
 START_TEST(an_elf_section) {
     char bytes[ELF_SIZE];
     struct span file = {memcpy(bytes, sound_elf, ELF_SIZE), ELF_SIZE};
     struct elf elf;
     ck_assert(elf_parse(read_memory, &file, &elf));
-    ck_assert_uint_eq(elf_constants(read_memory, &file, &elf), 99);
-    ck_assert_uint_eq(elf_constants(read_memory, &(struct span){bytes, 10}, &elf), 0);
+    ck_assert_uint_eq(elf_constants(read_memory, &file, &elf).start, 99);
+    ck_assert_uint_eq(elf_constants(read_memory, &(struct span){bytes, 10}, &elf).start, 0);
     bytes[elf_sections[_i].offset] = (char)elf_sections[_i].byte;
-    ck_assert_uint_eq(elf_constants(read_memory, &file, &elf), 0);
+    ck_assert_uint_eq(elf_constants(read_memory, &file, &elf).start, 0);
 }
 END_TEST
 

@@ -85,8 +85,10 @@ static int learn_version(struct probe *probe, sys_handle file, void *version) {
 }
 
 /* Up to 2.33 the loader's file name has the version; since then only its text has. */
-static const char *glibc_version(struct probe *probe, const char *loader) {
-    const char *resolved = NULL;
+const char *userland_libc_version(struct probe *probe, const struct userland *userland) {
+    const char *loader = userland->loader, *resolved = NULL;
+    if (!text_among(userland->libc, "glibc"))
+        return NULL;
     char version[16] = "";
     if (file_learn(probe->system, loader, learn_version, version, sizeof version) == 0 &&
         !*version && file_resolve(probe->system, loader, &resolved) == 0)
@@ -108,8 +110,7 @@ struct userland userland_find(struct probe *probe) {
             continue;
         userland.libc = libcs[i].libc;
         userland.target = target_of(probe, &elf, userland.needs_static ? "musl" : libcs[i].abi);
-        if (strcmp(userland.libc, "glibc") == 0)
-            userland.libc_version = glibc_version(probe, elf.interpreter);
+        userland.loader = span_copy(&probe->arena, span_of(elf.interpreter));
     }
     return userland;
 }

@@ -5,8 +5,10 @@
 
 /* Each is NULL when unknown. */
 struct userland {
-    const char *target, *libc, *libc_version;
+    const char *target, *libc, *loader;
     bool needs_static; /* Ordinary dynamic builds do not start. */
 };
 
 struct userland userland_find(struct probe *probe);
+/* NULL but for glibc. */
+const char *userland_libc_version(struct probe *probe, const struct userland *userland);
