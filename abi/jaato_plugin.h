@@ -192,12 +192,15 @@ typedef struct jaato_call {
 #define JAATO_OUTCOME_REFUSED 3     /* The host's rules forbade it. */
 #define JAATO_OUTCOME_TIMED_OUT 4   /* The host stopped waiting for it. Since 1.2. */
 
-/* What the host's record of a command lacks. Since 1.2. */
+/* More about the host's record of a command. Since 1.2. */
 #define JAATO_RECORD_NO_STATUS 1  /* It exited, but `exit_status` is unknown. */
 #define JAATO_RECORD_CUT_OUTPUT 2 /* A part of the output is missing, and its end may be. */
 /* jaato_call.workspace is the directory in which the command ended, and not where it started. */
 #define JAATO_RECORD_LAST_DIRECTORY 4
 #define JAATO_RECORD_STILL_RUNNING 8 /* It timed out, and goes on in the background. */
+/* What jaato_call.gives_shell would say of this command. Either saves that call. */
+#define JAATO_RECORD_GOT_SHELL 16
+#define JAATO_RECORD_GOT_NO_SHELL 32
 
 /* A command that the host has run or refused. Its texts may hold any bytes. Since 1.1. */
 typedef struct jaato_outcome {

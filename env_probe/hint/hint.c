@@ -88,7 +88,8 @@ const char *hint_for(struct probe *probe, struct run run) {
     if (run.ending < JAATO_OUTCOME_EXITED || run.ending > JAATO_OUTCOME_TIMED_OUT ||
         run.line.length > SHELL_MAX_BYTES)
         return NULL;
-    probe->has_output = true;
+    probe->finished_line = run.line;
+    probe->record_flags = run.flags;
     run.output = ends_of(&probe->arena, run.output);
     if (run.flags & JAATO_RECORD_LAST_DIRECTORY)
         run.line = without_finished_cd(&probe->arena, &run);

@@ -31,6 +31,10 @@ enum host_shell host_shell_for(struct probe *probe, struct span line) {
         return HOST_GIVES_NO_SHELL;
     if (!probe->call.gives_shell)
         return HOST_GIVES_SHELL;
+    if (line.start == probe->finished_line.start && line.length == probe->finished_line.length &&
+        probe->record_flags & (JAATO_RECORD_GOT_SHELL | JAATO_RECORD_GOT_NO_SHELL))
+        return probe->record_flags & JAATO_RECORD_GOT_SHELL ? HOST_GIVES_SHELL
+                                                            : HOST_GIVES_NO_SHELL;
     jaato_reply reply = {.size = sizeof reply};
     probe->call.gives_shell(probe->call.context, line.start, (uint32_t)line.length, &reply);
     struct span verdict =

@@ -22,7 +22,9 @@ struct probe {
     struct listed_folder *listed_folders; /* Those of sys.path that this call has read. */
     const char *shell_name; /* The command shell's, once a lookup of a program has needed it. */
     const char *commands_problem; /* Why the host could not say how its commands run. */
-    bool has_output; /* The call explains a command, whose output can prove a program missing. */
+    struct span
+        finished_line;     /* The command that a hint explains. Its start is NULL in other calls. */
+    uint32_t record_flags; /* Its JAATO_RECORD_*. */
 };
 
 /* Adds a warning, once, to the answer's notes. */

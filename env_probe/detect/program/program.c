@@ -139,7 +139,7 @@ struct program program_find(struct probe *probe, const char *name) {
     if (probe->call.host_programs && *name && text_among(name, probe->call.host_programs))
         return (struct program){.name = name, .state = PROGRAM_FOUND, .path = program.path};
     if (program.state == PROGRAM_MISSING &&
-        probe->call.command_flags & JAATO_COMMANDS_MORE_PROGRAMS && !probe->has_output) {
+        probe->call.command_flags & JAATO_COMMANDS_MORE_PROGRAMS && !probe->finished_line.start) {
         probe_note(probe,
                    "a name in neither list is unknown: the commands' PATH could not be read");
         return unknown(name);

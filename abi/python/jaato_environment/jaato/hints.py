@@ -17,7 +17,7 @@ from jaato_environment.native.instance import Outcome
 
 CLI_TOOL = "cli_based_tool"
 
-_EXITED = r"(?:stderr: ((?s:.{1,500}?))\n)?returncode: (-?\d+)\n((?:\w+: .*\n)*)\n"
+_EXITED = re.compile(r"(?:stderr: ((?s:.{1,500}?))\n)?returncode: (-?\d+)\n((?:\w+: .*\n)*)\n")
 _NOT_STARTED = (
     r"(?:\w+: .*\n\n)?(?:error: )?((?:cli_based_tool: executable|\[(?:Errno|WinError)) .*)"
 )
@@ -45,12 +45,13 @@ def _ended(line: str, match: re.Match[str], main: str) -> Outcome:
         kind = abi.OUTCOME_TIMED_OUT
     is_cut = len(errors) >= _MAX_FIELD or "truncated: True" in fields
     output = f"{errors}\n{main}" if errors else main  # A prompt must stay the last line.
-    return Outcome(kind, status, line, output, abi.RECORD_CUT_OUTPUT if is_cut else 0)
+    flags = abi.RECORD_GOT_SHELL if requires_shell(line) else abi.RECORD_GOT_NO_SHELL
+    return Outcome(kind, status, line, output, flags | (abi.RECORD_CUT_OUTPUT if is_cut else 0))
 
 
 def outcome(arguments: Mapping[str, Any], view: str) -> Outcome | None:
     """None for a result of another kind."""
-    if match := re.match(_EXITED, view):
+    if match := _EXITED.match(view):
         return _ended(_line(arguments), match, view[match.end() :])
     if match := re.match(_NOT_STARTED, view):
         return Outcome(abi.OUTCOME_NOT_STARTED, 0, _line(arguments), match[1])

@@ -35,6 +35,8 @@ RECORD_NO_STATUS = 1
 RECORD_CUT_OUTPUT = 2
 RECORD_LAST_DIRECTORY = 4
 RECORD_STILL_RUNNING = 8
+RECORD_GOT_SHELL = 16
+RECORD_GOT_NO_SHELL = 32
 PLUGIN_PREPARES_COMMANDS = 1
 
 # The plugin's functions, called with the GIL released. Pass only bytes, small ints and pointers.

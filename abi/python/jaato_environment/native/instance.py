@@ -43,7 +43,7 @@ class Answer(NamedTuple):
             raise ValueError(
                 json.loads(self.text)["error"] if self.text else f"status {self.status}"
             )
-        return json.loads(self.text or "null")
+        return None if self.text in ("", "null") else json.loads(self.text)
 
 
 def _refusal(error: str, hint: str) -> Answer:
@@ -53,8 +53,9 @@ def _refusal(error: str, hint: str) -> Answer:
 def _both_ends(output: str | bytes) -> bytes:
     """A plugin reads only the start and the end of a long output, so the middle is not copied."""
     kept = 2**16
-    parts = [output] if len(output) <= 2 * kept else [output[:kept], output[-kept:]]
-    return b"\n".join(p.encode(errors="replace") if isinstance(p, str) else p for p in parts)
+    if len(output) > 2 * kept:
+        return _both_ends(output[:kept]) + b"\n" + _both_ends(output[-kept:])
+    return output.encode(errors="replace") if isinstance(output, str) else bytes(output)
 
 
 # A frame takes far longer to build than a call takes to run. Each running call has one to itself.
@@ -115,15 +116,11 @@ class Instance:
         """A line to append to a command's result, if there is any. Raises as Answer.value does."""
         command = outcome.command.encode(errors="surrogatepass")
         output = _both_ends(outcome.output)
-        struct = abi.Outcome(
-            kind=outcome.kind,
-            exit_status=outcome.exit_status,
-            command=command,
-            command_length=len(command),
-            output=output,
-            output_length=len(output),
-            flags=outcome.flags,
-        )
+        struct = abi.Outcome()
+        struct.kind, struct.exit_status = outcome.kind, outcome.exit_status
+        struct.command, struct.command_length = command, len(command)
+        struct.output, struct.output_length = output, len(output)
+        struct.flags = outcome.flags
         return self._optional_text(self.library.descriptor.hint, call, byref(struct))
 
     def _optional_text(self, function: int | None, call: Call, *parameters: object) -> str | None:
