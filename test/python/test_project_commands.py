@@ -95,6 +95,26 @@ SMALL = [
     case("uv extra", pyproject(PACKAGE + UV_EXTRA), "--extra test", tools="uv", before="uv lock"),
     case("uv application", pyproject(BARE, FLAT), "uv sync", tools="uv", before="uv lock"),
     case("uv.lock and no uv", pyproject(PACKAGE + GROUP), "pip install", before="uv lock"),
+    case(
+        "a uv workspace and no uv",
+        {
+            "pyproject.toml": '[project]\nname = "top"\nversion = "1"\ndependencies = ["deep"]\n'
+            '[tool.uv.sources]\ndeep = {workspace = true}\n[tool.uv.workspace]\nmembers = ["parts/*"]\n',
+            "parts/deep/pyproject.toml": PACKAGE,
+            "parts/deep/src/deep/__init__.py": MODULE,
+            **TESTS,
+        },
+        "-m uv pip install",
+    ),
+    case(
+        "an application that caps a version",
+        {
+            "pyproject.toml": BARE.replace('"six"', '"six<1.16"').replace("deep", "app"),
+            "deep.py": MODULE + "assert six.__version__ == '1.15.0'\n",
+            **TESTS,
+        },
+        "-r pyproject.toml",
+    ),
     case("Poetry", pyproject(POETRY), "poetry install", tools="poetry"),
     case("Poetry's files and no Poetry", pyproject(POETRY), "pip install -e ."),
     case("npm", NODE, "npm install", tools="node npm"),
@@ -103,6 +123,9 @@ SMALL = [
     case("yarn", NODE, "yarn install", tools="node yarn", before="yarn install" + FRESH),
     case("make", {"Makefile": MAKEFILE + "check: try\n\t./try\n", **ANSWER_C}, "make all"),
     case("make, loose", {"Makefile": MAKEFILE + "test:\n\t./try\n", **ANSWER_C}, "make all"),
+    case(
+        "make, with help", {"Makefile": MAKEFILE + "test: ## Run it\n\t./try\n", **ANSWER_C}, "make"
+    ),
     case("CMake", {"CMakeLists.txt": CMAKE + CTEST, **ANSWER_C}, "cmake -S . -B build"),
     case(
         "CMake, tests off",
@@ -228,6 +251,25 @@ def commands_of(ask, tree, files, **more):
             {"Cargo.toml": '[workspace]\nmembers = ["a"]\n'},
             {"build": "cargo build --workspace", "test": "cargo test --workspace"},
         ),
+        ({"Makefile": "test: test.c\ncheck: test\n\t./test\n"}, {"test": "make check"}),
+        ({"Makefile": "test: test.o a.o\n\t$(CC) $^ -o $@\n"}, {"build": "make"}),
+        ({"Makefile": "a: | build\n\t$(CC) a.c\nbuild:\n\t@mkdir -p $@\n"}, {"build": "make"}),
+        ({"Makefile": "build:\n\tmkdir -p out\n\tcc a.c\n"}, {"build": "make build"}),
+        (
+            {"Makefile": "test: a\n", "pyproject.toml": "[tool.black]\n", "tests/data.py": ""},
+            {"test": "make test"},
+        ),
+        (
+            {"package.json": '{"scripts": {"build": "tsc", "test": "node dist/t.js"}}'},
+            {"build": "npm run build", "test": "npm run build && npm test"},
+        ),
+        (
+            {
+                "CMakeLists.txt": "",
+                "build/cmake_install.cmake": "# Install script for directory: /a\n",
+            },
+            {"setup": "cmake -S . -B _build", "build": "cmake --build _build"},
+        ),
         ({"configure": ""}, {"setup": "sh configure", "build": "make"}),
         (
             {"configure": "", "Makefile": "check: all\n", "config.status": ""},
@@ -261,6 +303,36 @@ def test_a_line_that_is_not_known_is_left_out(ask, tree, files, expected):
         ({"setup.py": SETUP_PY, "tests.py": ""}, "", ".[testing]", "-m pytest tests.py"),
         ({"requirements.txt": "six", **IN_SRC}, "", "-r requirements.txt", "-o pythonpath=src"),
         ({"setup.py": "#", "tests/requirements.txt": "pytest"}, "", "-r tests/req", "pytest"),
+        ({"requirements.txt": "wagtail", "tests/unit/test_a.py": ""}, "", "-r ", "pytest tests"),
+        (
+            {"requirements.txt": "wagtail", "a/__init__.py": "", "a/tests/test_a.py": ""},
+            "",
+            "-r ",
+            "pytest",
+        ),
+        (
+            pyproject(POETRY.replace("pytest =", "pytest-mock =")),
+            "",
+            "pytest_mock pytest",
+            "pytest",
+        ),
+        (
+            pyproject(PACKAGE + '[project.optional-dependencies]\ndev = ["black"]\n')
+            | {"requirements-test.txt": "pytest"},
+            "",
+            "-r requirements-test.txt",
+            "pytest",
+        ),
+        (
+            {
+                "CMakeLists.txt": 'option(A_TESTS "" OFF)',
+                "build/cmake_install.cmake": "",
+                "build/CMakeCache.txt": "\nA_TESTS:BOOL=OFF\n",
+            },
+            "",
+            "-DA_TESTS=ON",
+            "ctest",
+        ),
         ({"uv.lock": "", **pyproject(BARE, FLAT)}, "uv", "uv sync", "uv run --with pytest python"),
         (pyproject(POETRY), "poetry", "poetry install", "poetry run python -m pytest"),
         ({**NODE, "pnpm-lock.yaml": ""}, "npm npx", "npx --yes pnpm install", "pnpm test"),
@@ -283,8 +355,23 @@ def test_a_file_that_does_not_parse_is_named(ask, tree, name):
     assert f"{name} is malformed" in answer["notes"][0]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "-r more/base.txt\r\n", "more/base.txt": "wagtail\n"},
+        pyproject(
+            '[project]\nname = "app"\n[project.optional-dependencies]\n'
+            'cms = ["wagtail"]\ntest = ["app[cms]"]\n',
+            {},
+        ),
+    ],
+)
+def test_setup_is_not_done_while_a_package_that_is_named_indirectly_is_missing(ask, tree, files):
+    assert "setup" in commands_of(ask, tree, files, env={"PATH": "/usr/bin:/bin"})
+
+
 def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):
-    odd = '["six", "$(touch a)", "b;c", "--index-url=x", "../d"]'
+    odd = '["six", "$(touch a)", "b|c", "--index-url=x", "../d"]'
     files = pyproject(f'[project]\nname = "a b"\ndependencies = {odd}\n', TESTS)
     assert commands_of(ask, tree, files)["setup"].endswith(" install six pytest")
 

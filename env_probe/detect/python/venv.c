@@ -13,20 +13,19 @@ enum { MAX_LINKS = 40 }; /* As in Linux. */
 
 struct venv venv_of_project(struct probe *probe, const struct project *project) {
     static const char *const usual_names[] = {".venv", "venv", "env"};
-    const char *way_up = "";
     for (size_t level = 0; level < project->folders.count; level++) {
         const char *folder = project->folders.items[level];
         for (size_t i = 0; i < COUNT_OF(usual_names); i++) {
             const char *marker = arena_format(&probe->arena, "%s/pyvenv.cfg", usual_names[i]);
             int error = project_file(probe, project, folder, marker, SYS_REGULAR, &marker);
+            const char *path = path_in(probe, folder, usual_names[i]);
             if (!error)
-                return (struct venv){.path = path_in(probe, folder, usual_names[i]),
-                                     .relative = path_in(probe, way_up, usual_names[i])};
+                return (struct venv){.path = path,
+                                     .relative = path_between(probe, project->directory, path)};
             /* If we could not look here, one further up may be the wrong one. */
             if (!file_is_absent(error) && error != EINVAL)
                 return (struct venv){0};
         }
-        way_up = path_in(probe, way_up, "..");
     }
     return (struct venv){0};
 }

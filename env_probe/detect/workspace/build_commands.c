@@ -36,7 +36,7 @@ struct commands commands_for_go(struct probe *probe, const struct project *proje
                              .managers = "go"};
 }
 
-/* What follows the colon of a makefile's rule for the target. Its start is NULL without one. */
+/* What follows the colon of a target's rule, up to any comment. Its start is NULL without one. */
 static struct span prerequisites_of(const char *makefile, const char *target) {
     struct span line;
     for (struct span rest = span_of(makefile); span_next(&rest, '\n', &line);) {
@@ -46,7 +46,7 @@ static struct span prerequisites_of(const char *makefile, const char *target) {
             continue;
         for (struct span name; span_next(&targets, ' ', &name);)
             if (span_is(span_trim(name), target))
-                return line.start ? line : span_of("");
+                return (struct span){line.start, strcspn(line.start, "#;\n")};
     }
     return (struct span){0};
 }
@@ -60,10 +60,40 @@ static const char *first_target(struct probe *probe, const char *makefile, const
     return NULL;
 }
 
+static bool depends_on(struct probe *probe, const char *makefile, const char *target,
+                       const char *names) {
+    struct span list = prerequisites_of(makefile, target);
+    struct texts words = texts_split(
+        &probe->arena, list.start ? span_copy(&probe->arena, span_trim(list)) : "", ' ');
+    for (size_t i = 0; i < words.count; i++)
+        if (text_among(words.items[i], names))
+            return true;
+    return false;
+}
+
+/* A target called `test` may only compile a program of that name. */
+static const char *target_for_tests(struct probe *probe, const char *makefile) {
+    bool only_compiles = depends_on(probe, makefile, "check", "test") ||
+                         (depends_on(probe, makefile, "test", "test.c test.cc test.cpp test.o") &&
+                          !strstr(makefile, "./"));
+    return first_target(probe, makefile, only_compiles ? "check tests" : "test check tests");
+}
+
+/* A target called `build` may only make the folder of that name. */
+static bool has_build_target(const char *makefile) {
+    struct span list = prerequisites_of(makefile, "build");
+    if (!list.start)
+        return false;
+    const char *recipe = list.start + strspn(list.start, " \t\r\n;@");
+    size_t length = strcspn(recipe, "\n&;");
+    return !span_starts(span_of(recipe), "mkdir") || (recipe[length] && recipe[length] != '\n') ||
+           span_starts(span_of(recipe + length), "\n\t");
+}
+
 static void add_make_lines(struct probe *probe, const char *makefile, struct commands *commands) {
-    const char *test = first_target(probe, makefile, "test check tests");
+    const char *test = target_for_tests(probe, makefile);
     /* Without one of these, the first rule may print help, install or deploy. */
-    if (first_target(probe, makefile, "build"))
+    if (has_build_target(makefile))
         commands->build = "make build";
     else if (first_target(probe, makefile, "all"))
         commands->build = "make all";
@@ -155,18 +185,23 @@ static const char *option_for_tests(struct probe *probe, const char *lists) {
     return NULL;
 }
 
+/* Some projects keep sources in build/, and a copied checkout brings its original's build. */
+static bool is_build_folder_taken(struct probe *probe, const struct project *project) {
+    static const char label[] = "# Install script for directory: ";
+    struct span rest = span_of(project_read(probe, project, "build/cmake_install.cmake")), line;
+    if (span_starts(rest, label) && probe->platform != SYS_WINDOWS && span_next(&rest, '\n', &line))
+        return !span_is(span_from(line, strlen(label)), project->directory);
+    return project_first(probe, project,
+                         "build/CMakeLists.txt build/cmake/CMakeLists.txt build/Makefile.am",
+                         SYS_REGULAR);
+}
+
 struct commands commands_for_cmake(struct probe *probe, const struct project *project) {
     struct arena *arena = &probe->arena;
     if (!project_has_file(probe, project, "CMakeLists.txt"))
         return (struct commands){0};
     const char *lists = project_read(probe, project, "CMakeLists.txt");
-    /* Some projects keep sources or scripts in build/. */
-    const char *folder =
-        project_first(probe, project,
-                      "build/CMakeLists.txt build/cmake/CMakeLists.txt build/Makefile.am",
-                      SYS_REGULAR)
-            ? "_build"
-            : "build";
+    const char *folder = is_build_folder_taken(probe, project) ? "_build" : "build";
     const char *option = option_for_tests(probe, lists);
     struct commands commands = {.kind = "cmake", .programs = programs(probe, "cmake cc")};
     commands.build = arena_format(arena, "cmake --build %s", folder);
@@ -175,7 +210,10 @@ struct commands commands_for_cmake(struct probe *probe, const struct project *pr
             arena_format(arena, "%s && ctest --test-dir %s --output-on-failure --no-tests=error",
                          commands.build, folder);
     /* A run that failed also leaves a cache, but never the script that installs. */
-    if (project_has_file(probe, project, arena_format(arena, "%s/cmake_install.cmake", folder)))
+    if (project_has_file(probe, project, arena_format(arena, "%s/cmake_install.cmake", folder)) &&
+        !(option &&
+          strstr(project_read(probe, project, arena_format(arena, "%s/CMakeCache.txt", folder)),
+                 arena_format(arena, "\n%s:BOOL=OFF", option))))
         return commands;
     texts_add(arena, &commands.programs, "make");
     commands.setup = arena_format(arena, "cmake -S . -B %s%s", folder,

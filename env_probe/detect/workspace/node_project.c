@@ -60,6 +60,11 @@ struct node_project node_project_of(struct probe *probe, const struct project *p
     const char *test = text_at(value_at(package, "scripts"), "test");
     found.has_test = test && !strstr(test, "no test specified"); /* As `npm init` writes it. */
     found.has_build = text_at(value_at(package, "scripts"), "build");
+    const char *name_given = text_at(package, "name"), *entry = text_at(package, "main");
+    found.name = name_given ? span_copy(arena, span_of(name_given)) : NULL;
+    found.tests_the_build = found.has_build && test && !strstr(test, "build") &&
+                            !text_at(value_at(package, "scripts"), "pretest") &&
+                            (strstr(test, "dist") || (entry && strstr(entry, "dist/")));
     bool has_workspaces =
         value_at(package, "workspaces") || project_has_file(probe, project, "pnpm-workspace.yaml");
     json_decref(package);
@@ -92,6 +97,8 @@ struct commands commands_for_node(struct probe *probe, const struct project *pro
     if (node.has_test)
         commands.test = arena_format(arena, "%s %stest", node.manager,
                                      text_among(node.manager, "bun deno") ? "run " : "");
+    if (node.has_test && node.tests_the_build)
+        commands.test = arena_format(arena, "%s && %s", commands.build, commands.test);
     if (commands.setup || commands.build || commands.test) {
         texts_add(arena, &commands.programs,
                   arena_copy(arena, node.manager, strcspn(node.manager, " ")));

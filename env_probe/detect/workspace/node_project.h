@@ -5,11 +5,13 @@
 
 struct node_project {
     bool is_there;
+    const char *name;    /* May be NULL. */
     const char *manager; /* What to type for it: "npm", "pnpm", "npx --yes pnpm" and so on. */
     const char *install; /* The line that installs the dependencies. */
     struct texts dependencies;
     bool is_installed;
     bool has_build, has_test;
+    bool tests_the_build; /* Its tests may run dist/, and do not build that first. */
 };
 
 /* Of the folder where commands run. */

@@ -124,36 +124,61 @@ static struct python_setup with_poetry(const struct plan *plan) {
     };
 }
 
+/* pip cannot install the dependencies of pyproject.toml without the project, except by name. */
+static const struct texts *packages_to_name(const struct python_project *files) {
+    if (files->is_installable || files->requirement_files.count)
+        return NULL;
+    return files->extra ? &files->packages : &files->dependencies;
+}
+
+/* pip would take a workspace's own member from the index, and names alone would drop a version. */
+static bool is_beyond_pip(const struct python_project *files) {
+    const struct texts *named = packages_to_name(files);
+    return toml_has(&files->settings, "project") &&
+           (toml_has(&files->settings, "tool.uv.sources") ||
+            (named && (files->has_limits || named->count > MAX_NAMED)));
+}
+
 /* What follows `pip install`. It is empty if there is nothing to install. */
 static const char *pip_arguments(const struct plan *plan) {
     struct arena *arena = &plan->probe->arena;
     const struct python_project *files = plan->files;
+    const struct texts *named = packages_to_name(files);
     struct texts words = {0};
     if (files->is_installable)
         texts_add(arena, &words,
                   files->extra ? arena_format(arena, "-e \".[%s]\"", files->extra) : "-e .");
+    else if (is_beyond_pip(files))
+        texts_add(
+            arena, &words,
+            arena_format(arena, "-r pyproject.toml%s", option(plan, "--extra", files->extra)));
     if (files->group)
         texts_add(arena, &words, arena_format(arena, "--group %s", files->group));
     for (size_t i = 0; i < files->requirement_files.count; i++)
         texts_add(arena, &words, arena_format(arena, "-r %s", files->requirement_files.items[i]));
-    /* pip cannot install the dependencies of pyproject.toml without the project, except by name. */
-    const struct texts *named = files->extra ? &files->packages : &files->dependencies;
-    bool needs_names = !files->is_installable && !files->requirement_files.count;
-    for (size_t i = 0; needs_names && i < named->count && i < MAX_NAMED; i++)
+    for (size_t i = 0; named && !is_beyond_pip(files) && i < named->count && i < MAX_NAMED; i++)
         texts_add(arena, &words, named->items[i]);
+    for (size_t i = 0; i < files->poetry_tools.count && i < MAX_NAMED; i++)
+        texts_add(arena, &words, files->poetry_tools.items[i]);
     if (needs_pytest(plan) && !texts_has(&files->packages, "pytest"))
-        texts_add(arena, &words, "pytest");
+        texts_add_once(arena, &words, "pytest");
     return texts_join(arena, &words, " ");
 }
 
-/* Only pip 25.1 and later know --group, so pip is upgraded first. */
-static const char *pip_line(const struct plan *plan, const char *install, const char *arguments) {
+static const char *pip_line(const struct plan *plan, const char *install, const char *python,
+                            const char *arguments) {
+    struct arena *arena = &plan->probe->arena;
     const char *last = install;
     for (const char *at = strstr(last, "&& "); at; at = strstr(last, "&& "))
         last = at + strlen("&& ");
-    if (!plan->files->group || span_starts(span_of(last), "uv "))
-        return arena_format(&plan->probe->arena, "%s %s", install, arguments);
-    return arena_format(&plan->probe->arena, "%s -U pip && %s %s", install, last, arguments);
+    bool is_uv = span_starts(span_of(last), "uv ");
+    if (!is_uv && is_beyond_pip(plan->files))
+        return arena_format(arena, "%s uv && %s -m uv pip install --python %s %s", install, python,
+                            python, arguments);
+    /* Only pip 25.1 and later know --group. */
+    if (!is_uv && plan->files->group)
+        return arena_format(arena, "%s -U pip && %s %s", install, last, arguments);
+    return arena_format(arena, "%s %s", install, arguments);
 }
 
 static struct python_setup with_pip(const struct plan *plan) {
@@ -184,7 +209,9 @@ static struct python_setup with_pip(const struct plan *plan) {
         setup.python = install.other_python;
         setup.venv = path_parent(probe, path_parent(probe, install.other_python));
     }
-    setup.line = install.command && *arguments ? pip_line(plan, install.command, arguments) : NULL;
+    setup.line = install.command && *arguments
+                     ? pip_line(plan, install.command, setup.python, arguments)
+                     : NULL;
     return setup;
 }
 

@@ -5,8 +5,9 @@
 #include "env_probe/detect/python/python_dists.h"
 #include "env_probe/parse/ini.h"
 #include "env_probe/read/files.h"
+#include "env_probe/read/path.h"
 
-enum { MAX_NAME = 64, MAX_PACKAGES = 500, MAX_ENTRIES = 5000 };
+enum { MAX_NAME = 64, MAX_PACKAGES = 500, MAX_ENTRIES = 5000, MAX_FOLDERS = 30, MAX_INCLUDES = 8 };
 
 /* Those for tests come first: the ones for development often bring far more than tests need. */
 static const char *const set_names[] = {"test", "tests",   "testing",
@@ -46,6 +47,25 @@ static void add_requirements(struct reading *reading, struct texts *names, struc
         add_requirement(&reading->probe->arena, names, span_of(lines.items[i]));
 }
 
+/* Adds a list of pyproject.toml, with the extras of the project itself that it names. */
+static void add_list(struct reading *reading, struct texts *names, const char *key) {
+    struct arena *arena = &reading->probe->arena;
+    struct python_project *found = &reading->found;
+    struct texts lines = toml_values(arena, &found->settings, key);
+    add_requirements(reading, names, lines);
+    for (size_t i = 0; i < lines.count && i < MAX_PACKAGES; i++) {
+        const char *line = lines.items[i], *extra = strchr(line, '[');
+        found->has_limits |= strpbrk(line, "<~![;@") || strstr(line, "==");
+        if (extra &&
+            text_among(found->name,
+                       python_dist_name(arena, (struct span){line, (size_t)(extra - line)})))
+            add_requirements(reading, names,
+                             toml_values(arena, &found->settings,
+                                         arena_format(arena, "project.optional-dependencies.%.*s",
+                                                      (int)strcspn(extra + 1, ",]"), extra + 1)));
+    }
+}
+
 /* Adds the packages of the first set in the table that has a usual name, and returns that name. */
 static const char *add_set(struct reading *reading, const char *table) {
     struct arena *arena = &reading->probe->arena;
@@ -53,7 +73,7 @@ static const char *add_set(struct reading *reading, const char *table) {
     for (size_t i = 0; i < COUNT_OF(set_names); i++) {
         const char *key = arena_format(arena, "%s.%s", table, set_names[i]);
         if (toml_has(settings, key)) {
-            add_requirements(reading, &reading->found.packages, toml_values(arena, settings, key));
+            add_list(reading, &reading->found.packages, key);
             return set_names[i];
         }
     }
@@ -81,7 +101,20 @@ static bool add_file(struct reading *reading, const char *name) {
     if (!*text || (reading->found.is_installable && strstr(text, "--hash=")))
         return false;
     texts_add(arena, &reading->found.requirement_files, name);
-    add_requirements(reading, &reading->found.packages, texts_split(arena, text, '\n'));
+    struct texts lines = texts_split(arena, text, '\n');
+    add_requirements(reading, &reading->found.packages, lines);
+    for (size_t i = 0, included = 0; i < lines.count && included < MAX_INCLUDES; i++) {
+        if (!span_starts(span_of(lines.items[i]), "-r"))
+            continue;
+        const char *file =
+            lines.items[i] + strlen("-r") + strspn(lines.items[i] + strlen("-r"), " ");
+        const char *path = arena_format(arena, "%.*s%.*s", (int)(path_base(name) - name), name,
+                                        (int)strcspn(file, " \t\r"), file);
+        add_requirements(
+            reading, &reading->found.packages,
+            texts_split(arena, project_read(reading->probe, reading->project, path), '\n'));
+        included++;
+    }
     return true;
 }
 
@@ -98,25 +131,27 @@ static void add_file_for_tests(struct reading *reading) {
 }
 
 /* Poetry's own tables have a key for each package. It installs every group by default. */
-static void add_poetry_packages(struct reading *reading) {
+static void add_poetry_packages(struct reading *reading, struct texts *names, const char *table) {
     struct arena *arena = &reading->probe->arena;
-    struct python_project *found = &reading->found;
-    struct texts own = toml_names(arena, &found->settings, "tool.poetry.dependencies");
-    for (size_t i = 0; i < own.count; i++) {
-        const char *key = arena_format(arena, "tool.poetry.dependencies.%s", own.items[i]);
+    const struct toml *settings = &reading->found.settings;
+    table = arena_format(arena, "tool.poetry.%s", table);
+    struct texts own = toml_names(arena, settings, table);
+    for (size_t i = 0; i < own.count && i < MAX_PACKAGES; i++)
         /* A table of options may make the package optional. */
-        if (i < MAX_PACKAGES && strcmp(own.items[i], "python") != 0 &&
-            toml_value(&found->settings, key))
-            add_requirement(arena, &found->dependencies, span_of(own.items[i]));
-    }
+        if (strcmp(own.items[i], "python") != 0 &&
+            toml_value(settings, arena_format(arena, "%s.%s", table, own.items[i])))
+            add_requirement(arena, names, span_of(own.items[i]));
 }
 
 static void read_packages(struct reading *reading) {
-    struct arena *arena = &reading->probe->arena;
     struct python_project *found = &reading->found;
-    add_requirements(reading, &found->dependencies,
-                     toml_values(arena, &found->settings, "project.dependencies"));
-    add_poetry_packages(reading);
+    add_list(reading, &found->dependencies, "project.dependencies");
+    add_poetry_packages(reading, &found->dependencies, "dependencies");
+    add_poetry_packages(reading, &found->poetry_tools, "group.test.dependencies");
+    if (!found->poetry_tools.count) {
+        add_poetry_packages(reading, &found->poetry_tools, "group.dev.dependencies");
+        add_poetry_packages(reading, &found->poetry_tools, "dev-dependencies");
+    }
     add_requirements(reading, &found->packages, found->dependencies);
     found->extra = add_set(reading, "project.optional-dependencies");
     if (!found->extra)
@@ -126,23 +161,57 @@ static void read_packages(struct reading *reading) {
         found->group = add_set(reading, "dependency-groups");
     if (!found->is_installable || !toml_has(&found->settings, "project.dependencies"))
         (void)add_file(reading, "requirements.txt");
-    if (!found->extra && !found->group)
+    bool has_set = found->extra || found->group;
+    bool is_for_tests = span_starts(span_of(found->extra ? found->extra : ""), "test");
+    if (!has_set || (!is_for_tests && !texts_has(&found->packages, "pytest")))
         add_file_for_tests(reading);
 }
 
-static bool has_test_files(struct reading *reading, const char *name, bool any_python) {
-    struct probe *probe = reading->probe;
+static struct texts names_in(struct reading *reading, const char *name) {
     const char *folder = NULL;
     struct texts names = {0};
-    if (project_file(probe, reading->project, reading->project->directory, name, SYS_DIRECTORY,
-                     &folder) == 0)
-        (void)file_list(probe->real, folder, MAX_ENTRIES, &names);
+    if (project_file(reading->probe, reading->project, reading->project->directory, name,
+                     SYS_DIRECTORY, &folder) == 0)
+        (void)file_list(reading->probe->real, folder, MAX_ENTRIES, &names);
+    return names;
+}
+
+/* The paths of the entries that may be folders: those without a dot. */
+static struct texts folders_in(struct reading *reading, const char *name) {
+    struct texts names = names_in(reading, name), folders = {0};
+    for (size_t i = 0; i < names.count && folders.count < MAX_FOLDERS; i++)
+        if (!strchr(names.items[i], '.'))
+            texts_add(&reading->probe->arena, &folders,
+                      arena_format(&reading->probe->arena, "%s/%s", name, names.items[i]));
+    return folders;
+}
+
+static bool has_test_files(struct reading *reading, const char *folder) {
+    struct texts names = names_in(reading, folder);
     for (size_t i = 0; i < names.count; i++) {
         struct span file = span_of(names.items[i]);
-        if (span_ends(file, ".py") &&
-            (any_python || span_starts(file, "test_") || span_ends(file, "_test.py")))
+        if (span_ends(file, "_test.py") || (span_starts(file, "test_") && span_ends(file, ".py")))
             return true;
     }
+    return false;
+}
+
+static bool has_tests_below(struct reading *reading, const char *folder) {
+    struct texts inner = folders_in(reading, folder);
+    for (size_t i = 0; i < inner.count; i++)
+        if (has_test_files(reading, inner.items[i]))
+            return true;
+    return has_test_files(reading, folder);
+}
+
+static bool has_tests_in_a_package(struct reading *reading, const char *home) {
+    struct arena *arena = &reading->probe->arena;
+    struct texts packages = folders_in(reading, home);
+    for (size_t i = 0; i < packages.count; i++)
+        if (project_has_file(reading->probe, reading->project,
+                             arena_format(arena, "%s/__init__.py", packages.items[i])) &&
+            has_test_files(reading, arena_format(arena, "%s/tests", packages.items[i])))
+            return true;
     return false;
 }
 
@@ -157,15 +226,17 @@ static void find_tests(struct reading *reading) {
                            strstr(project_read(probe, project, "pytest.ini"), "testpaths") ||
                            strstr(project_read(probe, project, "tox.ini"), "testpaths");
     found->has_tests = true;
-    if (names_its_tests || has_test_files(reading, ".", false))
+    if (names_its_tests || has_test_files(reading, "."))
         return;
     /* Left to search alone, pytest would also import examples, benchmarks and vendored code. */
-    if (folder && (found->is_installable || has_test_files(reading, folder, true)))
+    if (folder && (found->is_installable || has_tests_below(reading, folder)))
         found->tests = folder;
     else
         found->tests = project_first(probe, project, "tests.py test.py", SYS_REGULAR);
     found->has_tests = found->tests || texts_has(&found->packages, "pytest") ||
-                       toml_has(&found->settings, "tool.pytest");
+                       toml_has(&found->settings, "tool.pytest") ||
+                       has_tests_in_a_package(reading, ".") ||
+                       has_tests_in_a_package(reading, "src");
 }
 
 const char *python_project_home_of(struct probe *probe, const struct project *project,

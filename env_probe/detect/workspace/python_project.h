@@ -16,6 +16,9 @@ struct python_project {
 
     struct texts dependencies; /* The names of pyproject.toml's own, less those with markers. */
     struct texts packages;     /* Those, and the same of the extra, the group and the files. */
+    struct texts poetry_tools; /* Those of Poetry's group for tests, which pip cannot read. */
+    bool
+        has_limits; /* A name alone would not say all of a requirement: it has a cap or an extra. */
     bool has_tests;
     const char *tests; /* What to pass to pytest, or NULL if it finds them alone. */
 };
