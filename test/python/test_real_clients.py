@@ -178,7 +178,8 @@ def test_the_mcp_entry_of_the_manual(session, client):
         tool = "mcp__environment__get_environment"
     else:
         assert tomllib.loads(entry)["mcp_servers"]
-        write_tree(session.home, {".codex/config.toml": entry})
+        # Codex waits only for a required server, and the scripted model asks at once.
+        write_tree(session.home, {".codex/config.toml": entry + "required = true\n"})
         tool = "mcp__environment.get_environment"
     questions = [{"aspect": "shell"}, {"aspect": "tools", "names": ["rg"]}]
     steps = [{"tool": tool, "input": question} for question in questions]

@@ -159,3 +159,19 @@ def test_doctor_does_not_run_a_program_that_a_project_names(tmp_path):
     file.write_text(file.read_text().replace(command, "./jaato-env-hook codex"))
     assert reports("codex", 1)[0]["to_do"] == "run jaato-env setup codex --project"
     assert not Path("ran").exists()
+
+
+@pytest.mark.jaato
+def test_a_hook_that_only_other_tools_reach_does_not_count(file):
+    jaato_env("setup", "claude")
+    file.write_text(file.read_text().replace('"Bash"', '"Edit"'))
+    assert "has no hook" in reports("claude", 1)[0]["problem"]
+    jaato_env("setup", "claude")
+    assert reports("claude", 0)[0]["works"]
+
+
+@pytest.mark.jaato
+def test_doctor_notes_that_both_files_are_set_up(file):
+    jaato_env("setup", "claude")
+    jaato_env("setup", "claude", "--project")
+    assert "both files give hints" in jaato_env("doctor", JAATO_PLUGIN_ALLOW_SHADOW="environment")

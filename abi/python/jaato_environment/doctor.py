@@ -6,7 +6,7 @@ from typing import Any
 
 from jaato_environment.clients.doctor import examine
 from jaato_environment.clients.table import CLIENTS
-from jaato_environment.jaato.doctor import diagnose
+from jaato_environment.jaato.doctor import PROFILE, diagnose
 
 
 def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
@@ -27,8 +27,14 @@ def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
                     f"{name:8} will not work from {file['settings']}: {file['problem']}",
                     f"to do    {file['to_do']}",
                 ]
+        if sum(file["works"] for file in reports) > 1:
+            lines.append(
+                f"note     both files give hints; run jaato-env setup {name} --project --remove"
+            )
     if clients["codex"]:
         lines.append(f"note     {CLIENTS['codex'].last_step}")
+    if "works" in facts["jaato"]:  # Last, so that all after the blank line can be pasted.
+        lines += PROFILE.splitlines()
     verdicts = [file["works"] for file in files]
     verdicts += [facts["jaato"]["works"]] if "works" in facts["jaato"] else []
     healthy = "error" not in facts["library"] and bool(verdicts) and all(verdicts)

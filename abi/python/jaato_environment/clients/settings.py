@@ -77,8 +77,9 @@ class Settings:
             raise SettingsError(f"{self.path}, line {error.lineno}: {error.msg}") from None
         except KeyError as error:  # Writing the file would lose one of the two.
             key = json.dumps(error.args[0], ensure_ascii=False)
-            line = text.count("\n", 0, max(text.rfind(key), 0)) + 1
-            raise SettingsError(f"{self.path}, line {line}: {key} stands twice") from None
+            lines = [str(n) for n, line in enumerate(text.split("\n"), 1) if key in line]
+            where = " or ".join(lines[1:] or lines or ["1"])
+            raise SettingsError(f"{self.path}, line {where}: {key} stands twice") from None
         except RecursionError:
             raise SettingsError(f"{self.path} is nested too deeply") from None
         if not isinstance(values, dict):

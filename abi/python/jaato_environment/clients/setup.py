@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import difflib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -34,11 +35,22 @@ def _ours(groups: list[Any]) -> Iterator[tuple[_Json, _Json]]:
                 yield group, entry
 
 
+def _working(groups: list[Any], event: str) -> list[_Json]:
+    """Those entries that the client runs for a command: a matcher may name other tools only."""
+    return [
+        entry
+        for group, entry in _ours(groups)
+        if event == "SessionStart" or re.search(r"Bash|^\.?\*?$", str(group.get("matcher") or ""))
+    ]
+
+
 def installed_commands(settings: Settings, client: Client) -> dict[str, str]:
     """Our command for each event that has one."""
     events = _events(settings, client)
     return {
-        name: entry["command"] for name in client.events for _, entry in _ours(events.get(name, []))
+        name: entry["command"]
+        for name in client.events
+        for entry in _working(events.get(name, []), name)
     }
 
 
@@ -47,7 +59,7 @@ def _add(settings: Settings, client: Client) -> None:
     events = settings.values["hooks"] = _events(settings, client)
     for name in client.events:
         groups = events.setdefault(name, [])
-        entries = [entry for _, entry in _ours(groups)]
+        entries = _working(groups, name)
         for entry in entries:  # The hook may have moved. What the user has added to it stays.
             entry["command"] = command
         if not entries:

@@ -18,7 +18,10 @@ from jaato_environment.native.library import Library
 
 OLDEST_JAATO = "1.0.0"
 
-_PROFILE = """\
+PROFILE = """\
+note     jaato gives a shell only to some lines, so a hint may advise a final ;.
+         Such a line no longer matches an exact permission rule: end each deny
+         rule in *, as in git push*
 profile  for the brief in the system prompt and hints after commands, put this
          in a profile, such as .jaato/profiles/NAME.yaml:
 
@@ -26,11 +29,7 @@ plugins: [cli, environment]
 plugin_configs:
   environment:
     brief_in_system_prompt: true
-    hints_after_commands: true
-
-note     jaato gives a shell only to some lines, so a hint may advise a final ;.
-         Such a line no longer matches an exact permission rule: end each deny
-         rule in *, as in git push*"""
+    hints_after_commands: true"""
 
 
 def _extended(variable: str, item: str) -> str:
@@ -113,4 +112,4 @@ def diagnose(*, has_clients: bool) -> tuple[dict[str, Any], list[str]]:
     else:
         facts["jaato"] = {"works": True}
         lines.append("jaato    will use it in place of its built-in")
-    return facts, [*lines, *_PROFILE.splitlines()]
+    return facts, lines
