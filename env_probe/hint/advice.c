@@ -59,6 +59,12 @@ bool hint_give(struct failure *failure, struct advice advice) {
                                 add(failure, NULL, advice.why, NULL, NULL)));
 }
 
+bool had_fallback(const struct failure *failure, const struct typed *command) {
+    return command && command->command->link == SHELL_OR && command->next &&
+           !run_has_failed(failure->run) &&
+           !text_among(command->next->name, ": echo exit printf true");
+}
+
 /* A `cd` that failed leaves the shell where it was. One that we cannot follow leaves no folders. */
 static struct site moved(struct site site, const struct typed *cd) {
     if (!cd)

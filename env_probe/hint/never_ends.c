@@ -92,13 +92,19 @@ static bool has_any(struct span text, const char *const *phrases, size_t count) 
     return false;
 }
 
+bool shows_server(struct span output) {
+    static const char *const banners[] = {"istening on",    "istening at",   "Serving HTTP",
+                                          "unning on http", "erver running", "erver started",
+                                          "CTRL+C to quit", "Local: "};
+    enum { BANNER_BYTES = 400 };
+    struct span end =
+        span_from(output, output.length > BANNER_BYTES ? output.length - BANNER_BYTES : 0);
+    return has_any(end, banners, COUNT_OF(banners));
+}
+
 bool is_server(const struct typed *command, struct span code, struct span output) {
     static const char *const calls[] = {"serve_forever(", "app.run(", "uvicorn.run(", "run_app(",
                                         ".listen("};
-    static const char *const banners[] = {"istening on",    "istening at",   "Serving HTTP",
-                                          "unning on http", "erver running", "erver started",
-                                          "CTRL+C to quit"};
-    enum { BANNER_BYTES = 400 };
     const char *name = python_is_name(span_of(command->name)) ? "python" : command->name;
     for (const struct server *row = servers; row < servers + COUNT_OF(servers); row++)
         if (text_among(name, row->names) && (!row->words || typed_argument(command, row->words)) &&
@@ -111,8 +117,25 @@ bool is_server(const struct typed *command, struct span code, struct span output
     if (span_find(command->command->source, "test") ||
         !(typed_script(command) || text_among(name, "python node make go cargo java")))
         return false;
-    struct span end =
-        span_from(output, output.length > BANNER_BYTES ? output.length - BANNER_BYTES : 0);
-    return has_any(end, banners, COUNT_OF(banners)) ||
-           (has_any(code, calls, COUNT_OF(calls)) && !span_find(code, "Thread("));
+    /* Abseil starts every program with app.run. */
+    return shows_server(output) || (has_any(code, calls, COUNT_OF(calls)) &&
+                                    !span_find(code, "Thread(") && !span_find(code, "absl"));
+}
+
+static bool is_quick(const struct typed *command) {
+    if (!*command->name || command->job)
+        return true;
+    if (text_among(command->name, "sleep"))
+        return text_among(typed_verb(command), "0.1 0.2 0.5 1 2 3 5");
+    if (text_among(command->name, "git"))
+        return !text_among(typed_verb(command), "clone fetch pull push submodule");
+    return text_among(command->name,
+                      ". [ cat cd chmod cp date echo export grep head kill ls mkdir mv pkill "
+                      "printf pwd rm sed set source tail test touch true wc which");
+}
+
+bool follows_quick_commands(const struct typed *first, const struct typed *command) {
+    while (first != command && is_quick(first))
+        first = first->next;
+    return first == command;
 }

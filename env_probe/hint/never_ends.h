@@ -14,3 +14,8 @@ struct endless {
 struct endless endless_form_of(struct arena *arena, const struct typed *command);
 /* `code` is the script that the command runs, or else the command itself. */
 bool is_server(const struct typed *command, struct span code, struct span output);
+/* Whether the end of the output is what a server prints once it has started. */
+bool shows_server(struct span output);
+
+/* After a command that may be slow, a later one may never have started. */
+bool follows_quick_commands(const struct typed *first, const struct typed *command);

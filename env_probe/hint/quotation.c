@@ -22,7 +22,7 @@ bool is_remote(const struct typed *command) {
 static bool line_writes(const struct failure *failure, const char *file) {
     for (const struct typed *each = failure->commands; each; each = each->next) {
         for (const struct shell_redirect *to = each->command->redirects; to; to = to->next)
-            if (to->target && text_among(to->symbol, "> &> >|") &&
+            if (to->target && text_among(to->symbol, "> >> &> >|") &&
                 strcmp(to->target->text, file) == 0)
                 return true;
         if (text_among(each->name, "tee") && typed_argument(each, file))
@@ -61,21 +61,28 @@ static bool prints_files(const struct failure *failure, const struct typed *comm
              (text_among(command->name, "grep") && typed_has_letter(command, "rR"))));
 }
 
+/* The words of a text that hold `sign`, taken for the names of files. */
+static void add_named_files(struct arena *arena, const char *text, const char *sign,
+                            struct texts *files) {
+    for (size_t length; text && *text && files->count < MAX_FILES; text += length ? length : 1) {
+        length = strcspn(text, " \t\n\"'()<>|&;=,");
+        if (span_find((struct span){text, length}, sign))
+            texts_add_once(arena, files, arena_copy(arena, text, length));
+    }
+}
+
 /*
- * Whether a file holds the very message: one that the line names or, if the line worked, a log
- * beside it. A command that failed may well have failed before, and left the same message in its
- * log.
+ * Whether a file holds the very message: one that the line names or, if the line worked, a log that
+ * lies beside it or that its makefile names. A command that failed may well have failed before, and
+ * left the same message in its log.
  */
 static bool is_in_a_file(const struct failure *failure) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, NULL);
     struct texts files = {0}, entries = {0};
-    const char *rest = span_copy(&probe->arena, site.line);
-    for (size_t length; *rest && files.count < MAX_FILES; rest += length ? length : 1) {
-        length = strcspn(rest, " \t\n\"'()<>|&;=,");
-        if (memchr(rest, '.', length))
-            texts_add_once(&probe->arena, &files, arena_copy(&probe->arena, rest, length));
-    }
+    add_named_files(&probe->arena, span_copy(&probe->arena, site.line), ".", &files);
+    if (!run_has_failed(failure->run) && text_among(site.caller, "make"))
+        add_named_files(&probe->arena, site_text(&site, "Makefile"), ".log", &files);
     if (!run_has_failed(failure->run) && site.project.folders.count)
         (void)file_list(probe->real, site.project.directory, MAX_ENTRIES, &entries);
     for (size_t i = 0; i < entries.count && files.count < MAX_FILES; i++)
@@ -91,6 +98,10 @@ static bool is_in_a_file(const struct failure *failure) {
     return false;
 }
 
+static bool lists_only_names(const struct typed *git) {
+    return text_among(typed_verb(git), "diff") && typed_argument(git, "--name-only --quiet --stat");
+}
+
 bool may_be_quotation(const struct failure *failure) {
     const char *key = message_key(&failure->probe->arena, failure->pattern);
     for (const struct typed *each = failure->commands; each; each = each->next) {
@@ -100,7 +111,7 @@ bool may_be_quotation(const struct failure *failure) {
         if (is_remote(each) || text_among(each->name, fetching) ||
             (has_key && !(each->has_input && text_among(each->name, reading))) ||
             (text_among(each->name, "git") &&
-             text_among(typed_verb(each), "blame diff grep log show")) ||
+             text_among(typed_verb(each), "blame diff grep log show") && !lists_only_names(each)) ||
             (text_among(each->name, "find") && typed_argument(each, reading)) ||
             (text_among(each->name, reading) && prints_files(failure, each, key)))
             return true;

@@ -48,10 +48,11 @@ struct advice {
     const struct typed *command;
 };
 
-/*
- * Adds the advice and returns true, unless it has no cure, does not fit, or rests on a quotation.
- */
+/* Adds the advice and returns true, unless it has no cure, is too long, or rests on a quotation. */
 bool hint_give(struct failure *failure, struct advice advice);
+
+/* Whether the line found its own cure for this command, as `python a.py || python3 a.py` does. */
+bool had_fallback(const struct failure *failure, const struct typed *command);
 
 /* The site of one of the line's commands; for NULL, of something that the line started. */
 struct site failure_site(const struct failure *failure, const struct typed *command);

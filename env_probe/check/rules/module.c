@@ -11,8 +11,11 @@ static void report(const struct step *step, const struct python_run *run, struct
     struct site site;
     modules.count = modules.count < MAX_NAMED ? modules.count : MAX_NAMED;
     struct cure cure = {.why = "Python cannot import it"};
-    if (step_site(step, &site))
+    if (step_site(step, &site)) {
+        site = site_for_script_in(site,
+                                  run->launch.folders.count ? run->launch.folders.items[0] : NULL);
         cure = cure_for_modules(&site, &run->python, &modules);
+    }
     /* The rewrite is judged in turn, so it is dropped if the venv lacks another module. */
     bool can_swap = !step->wrapper && python_is_name(span_of(step->name));
     step_report(step,
@@ -21,6 +24,7 @@ static void report(const struct step *step, const struct python_run *run, struct
                                  .why = cure.why,
                                  .fix = cure.fix,
                                  .fix_has_line = cure.is_installed,
+                                 .is_vague = cure.knows_no_package && modules.count == 1,
                                  .names = modules,
                                  .unsure = step->changed & CHANGED_INSTALLED},
                 can_swap ? &(struct edit){step->words->source, cure.replacement} : NULL);

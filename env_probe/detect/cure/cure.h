@@ -9,8 +9,9 @@ struct cure {
     const char *fix; /* A line that is typed where the first began, or else words. May be NULL. */
     /* If it is enough to type this in place of the program's word; else NULL. */
     const char *replacement;
-    bool is_installed; /* The thing is on this machine, so the fix fetches nothing. */
-    bool is_final;     /* There is no fix, and `why` says so: searching on would be wasted. */
+    bool is_installed;     /* The thing is on this machine, so the fix fetches nothing. */
+    bool is_final;         /* There is no fix, and `why` says so: searching on would be wasted. */
+    bool knows_no_package; /* The fix only says how packages are installed here. */
 };
 
 /* For a bare name that is not on PATH. */
@@ -31,6 +32,9 @@ struct cure cure_for_modules(const struct site *site, const struct python *pytho
  * it would be typed, or NULL if their names are unknown.
  */
 const char *cure_by_pip(const struct python *python, const char *packages);
+
+/* For one of the project's own modules, which lies in the folder `home`. */
+struct cure cure_by_python_path(const struct site *site, const char *home);
 
 /* For a package that Node cannot find. */
 struct cure cure_for_node_package(const struct site *site, const char *package);

@@ -7,8 +7,7 @@
 
 static const char well_known_packages[] =
     "axios chalk commander cors dayjs dotenv express glob js-yaml jsonwebtoken lodash minimist "
-    "moment "
-    "pg react react-dom semver typescript uuid ws yaml yargs zod";
+    "moment pg react react-dom semver typescript uuid ws yaml yargs zod";
 
 /* Programs from npm's registry, by their packages' `bin` keys. Model-written. */
 static const struct node_tool {
@@ -29,6 +28,16 @@ static const char *node_package_of(const char *name) {
         if (text_among(name, node_tools[i].programs))
             return node_tools[i].package ? node_tools[i].package : name;
     return NULL;
+}
+
+/* The registry's copy of the project's own package would run in place of the checkout. */
+static bool is_own_package(const struct site *site, const char *package) {
+    for (size_t i = 0; i < site->project.folders.count; i++) {
+        struct site there = site_in(*site, site->project.folders.items[i]);
+        if (text_among(node_project_of(site->probe, &there.project).name, package))
+            return true;
+    }
+    return false;
 }
 
 struct cure cure_by_node_dependencies(const struct site *site, const char *name) {
@@ -56,7 +65,8 @@ struct cure cure_by_node_dependencies(const struct site *site, const char *name)
 struct cure cure_by_npx(const struct site *site, const char *name) {
     struct arena *arena = &site->probe->arena;
     const char *package = node_package_of(name);
-    if (!package || program_find(site->probe, "npx").state != PROGRAM_FOUND)
+    if (!package || is_own_package(site, package) ||
+        program_find(site->probe, "npx").state != PROGRAM_FOUND)
         return (struct cure){0};
     const char *command = package == name
                               ? arena_format(arena, "npx --yes %s", name)
@@ -78,7 +88,7 @@ struct cure cure_for_node_package(const struct site *site, const char *package) 
                                  .fix = site_in_folder(&there, node.install)};
     }
     const char *manager = node_project_of(probe, &site->project).manager;
-    if (!text_among(package, well_known_packages))
+    if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
     const char *line = !manager || text_among(manager, "npm")
                            ? arena_format(&probe->arena, "npm install %s", package)

@@ -182,9 +182,22 @@ static const char *home_of(const struct site *site, const char *module) {
     return NULL;
 }
 
+struct cure cure_by_python_path(const struct site *site, const char *home) {
+    struct probe *probe = site->probe;
+    const char *folder = site_absolute(site, home);
+    const char *rest = variable_nonempty(probe, "PYTHONPATH") ? ":$PYTHONPATH" : "";
+    if (!folder)
+        return (struct cure){0};
+    const char *fix =
+        site_after(site, arena_format(&probe->arena, "export PYTHONPATH=\"%s%s\"", folder, rest));
+    return (struct cure){"it is this project's own module, and its folder is not on sys.path",
+                         .fix = fix ? fix
+                                    : arena_format(&probe->arena, "put %s on PYTHONPATH",
+                                                   path_between(probe, site->start, home))};
+}
+
 static struct cure for_own_module(const struct site *site, const struct nearest *nearest,
                                   const char *home) {
-    struct probe *probe = site->probe;
     const struct python_project *files = &nearest->files;
     /* An install covers src/ and the project's namesake. Other folders may be left out of it. */
     const char *packaged = files->name ? home_of(site, files->name) : NULL;
@@ -193,16 +206,7 @@ static struct cure for_own_module(const struct site *site, const struct nearest 
     if (fix)
         return (struct cure){"it is this project's own package, which is not installed",
                              .fix = fix};
-    const char *folder = home ? site_absolute(site, home) : NULL;
-    const char *rest = variable_nonempty(probe, "PYTHONPATH") ? ":$PYTHONPATH" : "";
-    if (folder)
-        fix = site_after(site,
-                         arena_format(&probe->arena, "export PYTHONPATH=\"%s%s\"", folder, rest));
-    if (folder && !fix)
-        fix = arena_format(&probe->arena, "put %s on PYTHONPATH",
-                           path_between(probe, site->start, home));
-    return (struct cure){"it is this project's own module, and its folder is not on sys.path",
-                         .fix = fix};
+    return home ? cure_by_python_path(site, home) : (struct cure){0};
 }
 
 static struct cure by_index(const struct site *site, const struct python *python,
@@ -211,7 +215,7 @@ static struct cure by_index(const struct site *site, const struct python *python
     const char *them = modules->count == 1 ? "it" : "them";
     const char *why = arena_format(arena, "%.100s cannot import %s", python->name, them);
     struct texts packages = {0};
-    bool has_unknown = false, has_unlisted = false;
+    bool has_unknown = false, has_unlisted = false, has_member = false;
     for (size_t i = 0; i < modules->count; i++) {
         const char *module = modules->items[i];
         if (text_among(module, split_off)) {
@@ -224,6 +228,8 @@ static struct cure by_index(const struct site *site, const struct python *python
         const char *dist = python_dist_name(arena, span_of(package ? package : module));
         bool is_listed = texts_has(&nearest->files.packages, dist) ||
                          (text_among(module, "pytest") && nearest->files.has_tests);
+        has_member |=
+            toml_has(&nearest->files.settings, arena_format(arena, "tool.uv.sources.%s", dist));
         has_unlisted |= package && !is_listed;
         has_unknown |= !package && !is_listed;
         texts_add_once(arena, &packages, package ? package : is_listed ? dist : NULL);
@@ -235,6 +241,8 @@ static struct cure by_index(const struct site *site, const struct python *python
         return (struct cure){
             arena_format(arena, "%s, and the project's packages are not installed", why),
             .fix = fix};
+    if (has_member) /* The index has another package of that name. */
+        return (struct cure){0};
     /* The next command starts afresh, where a relative path to this Python means another. */
     if (strchr(python->name, '/') && !path_is_absolute(python->name) &&
         strcmp(site->start, site->project.directory) != 0) {
@@ -249,7 +257,7 @@ static struct cure by_index(const struct site *site, const struct python *python
     if (has_unknown)
         return (struct cure){
             arena_format(arena, "%s, and the name of the package to install is unknown", why),
-            .fix = cure_by_pip(python, NULL)};
+            .fix = cure_by_pip(python, NULL), .knows_no_package = true};
     return (struct cure){why, .fix = fix_by_install(site, python, python_install_for_itself(python),
                                                     texts_join(arena, &packages, " "))};
 }

@@ -28,6 +28,12 @@ struct site site_in(struct site site, const char *directory) {
     return site;
 }
 
+struct site site_for_script_in(struct site site, const char *folder) {
+    if (folder && site.project.folders.count && path_is_within(folder, site.project.directory))
+        site.project.folders = site_in(site, folder).project.folders;
+    return site;
+}
+
 const char *shell_word_for(struct arena *arena, const char *text) {
     if (span_is_word(span_of(text), "._/+-@:,%") && *text != '-')
         return text;

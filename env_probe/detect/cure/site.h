@@ -17,6 +17,8 @@ struct site {
 struct site site_of(struct probe *probe, struct span line);
 /* The same site, in another link-free folder of the project. */
 struct site site_in(struct site site, const char *directory);
+/* The same site, but with the project of a script's folder, if that lies further down. */
+struct site site_for_script_in(struct site site, const char *folder);
 
 /* A word as a shell must be given it. NULL if it needs more than a pair of quotes. */
 const char *shell_word_for(struct arena *arena, const char *text);

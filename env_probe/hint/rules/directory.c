@@ -101,14 +101,12 @@ static void explain_needless_cd(struct failure *failure, const struct site *site
     bool is_joined = next && (command->link == SHELL_AND || command->link == SHELL_THEN);
     struct span start = {command->source.start,
                          is_joined ? (size_t)(next->source.start - command->source.start) : 0};
-    hint_give(failure, (struct advice){span_copy(arena, command->source),
-                                       arena_format(arena, "the command already runs in %s",
-                                                    where_it_ran(site)),
-                                       "leave the cd out",
-                                       .corrected = is_joined && !line_does_harm(failure->commands)
-                                                        ? site_line_with(site, start, "")
-                                                        : NULL,
-                                       .command = cd});
+    hint_give(failure,
+              (struct advice){
+                  span_copy(arena, command->source),
+                  arena_format(arena, "the command already runs in %s", where_it_ran(site)),
+                  "leave the cd out",
+                  .corrected = is_joined ? site_line_with(site, start, "") : NULL, .command = cd});
 }
 
 static void explain_word(struct failure *failure, const struct typed *command,
@@ -121,9 +119,11 @@ static void explain_word(struct failure *failure, const struct typed *command,
     const char *base = site_walk(&site, path).error == ENOENT ? site_search(&site, path) : NULL;
     const char *right = base ? word_from(&site, word, base, site.project.directory) : NULL;
     bool is_cd = text_among(command->name, "cd pushd");
+    if (!right || (is_cd ? line_does_harm(command) : does_harm(command)))
+        return;
     if (is_cd && text_among(right, "."))
         explain_needless_cd(failure, &site, command);
-    else if (right && !(is_cd ? line_does_harm(command) : does_harm(command)))
+    else
         hint_give(failure,
                   (struct advice){
                       path,
@@ -147,8 +147,7 @@ static void explain_script(struct failure *failure) {
                        : typed_argument(command, "-c -e") ? span_copy(arena, site.line)
                                                           : NULL;
     /* A script that writes the file would overwrite the one that we found. */
-    bool may_write = !text || strstr(text, "\"w") || strstr(text, "'w") || strstr(text, "write") ||
-                     strstr(text, "remove") || strstr(text, "unlink");
+    bool may_write = !text || code_does_harm(text);
     const char *base =
         site_walk(&site, failure->name).error == ENOENT ? site_search(&site, failure->name) : NULL;
     const char *folder =

@@ -1,6 +1,7 @@
 /* A command that timed out in an editor or a pager. */
 #include "env_probe/hint/rule.h"
 
+#include "env_probe/hint/never_ends.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/variables.h"
 
@@ -13,13 +14,6 @@ static bool advise(struct failure *failure, const struct typed *command, const c
 static bool shows_editor(struct span output) {
     return span_find(output, "your editor") || span_find(output, "Vim: Warning") ||
            span_find(output, "\033[?1049h") || span_find(output, "\033[?1h");
-}
-
-static bool follows_quick_commands(const struct typed *first, const struct typed *command) {
-    while (first != command &&
-           (!*first->name || text_among(first->name, "cat cd cp echo git ls mv rm sed touch")))
-        first = first->next;
-    return first == command;
 }
 
 static bool explain_git_editor(struct failure *failure, const struct site *site,
@@ -39,15 +33,15 @@ static bool explain_git_editor(struct failure *failure, const struct site *site,
         typed_has_letter(git, "mFC") || span_find(git->command->source, " --message") ||
         span_find(git->command->source, " --file") || span_find(git->command->source, " --fixup");
     const struct shell_word *amend = typed_argument(git, "--amend");
-    if (text_among(verb, "commit") && amend && !has_message)
+    bool edits = typed_argument(git, "--continue --edit -e") ||
+                 (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
+    if (text_among(verb, "commit") && amend && !has_message && !edits)
         return advise(failure, git, why,
                       site_line_or(site, amend->source, "--amend --no-edit",
                                    "add --no-edit, or -m and a message"));
-    if (!has_message &&
+    if (!has_message && !(edits && amend) &&
         (text_among(verb, "commit") || (text_among(verb, "tag") && typed_has_letter(git, "as"))))
         return advise(failure, git, why, "add -m and the message");
-    bool edits = typed_argument(git, "--continue --edit -e") ||
-                 (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
     /* These ask for a message only on a terminal, and by then have done all but the commit. */
     if (!edits && is_shown && !has_message && text_among(verb, "merge pull revert"))
         return advise(failure, git, why, "git commit --no-edit");
@@ -67,7 +61,8 @@ static bool explain_screen(struct failure *failure, const struct site *site,
                            const struct typed *command) {
     struct span output = failure->run->output;
     if (text_among(command->name, "emacs nano nvim vi vim") &&
-        !typed_argument(command, "-c -es --batch --version"))
+        !typed_argument(command, "-c -es --batch --version") &&
+        (shows_editor(output) || follows_quick_commands(failure->commands, command)))
         return advise(failure, command, "it is an editor, which nobody can use here",
                       "change the file with a command, such as sed");
     if (text_among(command->name, "crontab") && typed_argument(command, "-e"))

@@ -158,6 +158,16 @@ static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
     return KIND_BIT(FINDING_SYNTAX) | KIND_BIT(FINDING_NO_SHELL);
 }
 
+/* A rule that starts from the message says more, or the line needs no cure. */
+static bool is_left_to_others(const struct failure *failure, const struct finding *finding) {
+    const struct typed *command = failure->commands;
+    while (command && command->command->source.start != finding->command.start)
+        command = command->next;
+    return (finding->kind == FINDING_MODULE && had_fallback(failure, command)) ||
+           (finding->is_vague && span_find(failure->run->output, no_module)) ||
+           (finding->kind == FINDING_SYNTAX && span_find(failure->run->output, "no matches found"));
+}
+
 static void explain(struct failure *failure) {
     const struct run *run = failure->run;
     struct verdict verdict =
@@ -165,6 +175,8 @@ static void explain(struct failure *failure) {
     size_t told = 0;
     for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
         const struct finding *finding = &verdict.findings[i];
+        if (is_left_to_others(failure, finding))
+            continue;
         /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
         if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))
             continue;

@@ -91,7 +91,8 @@ static void explain(struct failure *failure) {
     const char *module = arena_copy(arena, failure->name, strcspn(failure->name, "."));
     const struct typed *direct = NULL;
     struct python python = python_of_line(failure, &direct);
-    if (!python.name || !span_is_word(span_of(module), "_"))
+    if (!python.name || !span_is_word(span_of(module), "_") ||
+        had_fallback(failure, typed_find(failure->commands, "python python3")))
         return;
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
     if (python_module(&path, module).state != MODULE_MISSING)
@@ -100,8 +101,13 @@ static void explain(struct failure *failure) {
     /* With a dot, the name may be that of a missing part of a package that was found. */
     if (failure->name[strlen(module)] && site_walk(&site, module).error == 0)
         return;
+    struct site owner = site_of_script(site, direct);
     struct cure cure =
-        cure_for_modules(&site, &python, &(struct texts){.items = &module, .count = 1});
+        cure_for_modules(&owner, &python, &(struct texts){.items = &module, .count = 1});
+    const char *home =
+        cure.knows_no_package ? site_search(&site, arena_format(arena, "%s.py", module)) : NULL;
+    if (home)
+        cure = cure_by_python_path(&site, home);
     hint_give(failure,
               (struct advice){module, cure.why, cure.fix,
                               .corrected = failure_corrected(&site, site.word, cure.replacement),

@@ -2,6 +2,7 @@
 #include "env_probe/hint/rule.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/harm.h"
@@ -52,6 +53,34 @@ static const char *folder_of_project(const struct site *site, const struct tool 
     return folder;
 }
 
+/* Whether a later command names something that is here, and so must stay in this folder. */
+static bool rest_stays_here(const struct site *site, const struct typed *command) {
+    for (command = command->next; command; command = command->next)
+        for (const struct shell_word *word = command->words; word; word = word->next)
+            if (strpbrk(word->text, "./") && !text_among(word->text, ".") &&
+                !site_walk(site, word->text).error)
+                return true;
+    return false;
+}
+
+static const char *line_in_folder(const struct site *site, const struct typed *command,
+                                  const char *way) {
+    struct arena *arena = &site->probe->arena;
+    struct span source = command->command->source;
+    const char *moved = arena_format(arena, "cd %s && %s", way, span_copy(arena, source));
+    bool is_apart = command->has_input || rest_stays_here(site, command);
+    return site->is_posix
+               ? site_line_with(site, source, is_apart ? arena_format(arena, "(%s)", moved) : moved)
+               : NULL;
+}
+
+static bool lacks_target(const struct failure *failure, struct site there,
+                         const struct typed *make) {
+    const char *makefile = site_text(&there, "Makefile"), *target = typed_verb(make);
+    return makefile && *target && span_find(failure->message, target) &&
+           !strstr(makefile, target) && !strstr(makefile, "include ");
+}
+
 static void explain_command(struct failure *failure, const struct typed *command,
                             const struct tool *tool) {
     struct probe *probe = failure->probe;
@@ -60,16 +89,13 @@ static void explain_command(struct failure *failure, const struct typed *command
     const char *folder = folder_of_project(&site, tool);
     const char *way =
         folder ? shell_word_for(arena, path_between(probe, site.project.directory, folder)) : NULL;
-    if (!way || line_does_harm(command) || typed_argument(command, "-C -f --prefix"))
+    if (!way || line_does_harm(command) || typed_argument(command, "-C -f --prefix") ||
+        (text_among(command->name, "make gmake") &&
+         lacks_target(failure, site_in(site, folder), command)))
         return;
     const char *here = path_between(probe, site.project.top, site.project.directory);
-    struct span before = {command->command->source.start, 0};
-    const char *line =
-        site.is_posix ? site_line_with(&site, before, arena_format(arena, "cd %s && ", way)) : NULL;
-    /*
-     * These two change the folder themselves, which needs no shell and leaves the next command's
-     * alone.
-     */
+    const char *line = line_in_folder(&site, command, way);
+    /* With -C these need no shell, and leave the next command's folder alone. */
     bool has_option =
         text_among(command->name, "make gmake git") && !typed_find(command->next, tool->names);
     const char *with_option = arena_format(arena, "%s -C %s", command->name, way);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "env_probe/hint/files.h"
+
 static const char *const patterns[] = {
     "Error: Cannot find module '%'",
     "Error [ERR_MODULE_NOT_FOUND]: Cannot find package '%'*",
@@ -20,7 +22,8 @@ static void explain(struct failure *failure) {
     if (*name == '@' && name[length])
         length += 1 + strcspn(name + length + 1, "/");
     const char *package = arena_copy(&failure->probe->arena, name, length);
-    struct site site = failure_site(failure, NULL);
+    struct site site =
+        site_of_script(failure_site(failure, NULL), typed_find(failure->commands, "node"));
     struct cure cure = cure_for_node_package(&site, package);
     hint_give(failure, (struct advice){package, cure.why, .fix = cure.fix});
 }

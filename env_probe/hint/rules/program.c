@@ -58,12 +58,6 @@ static bool is_about_a_program(const struct failure *failure) {
     return text_among(name, "env gmake make nice nohup xargs");
 }
 
-/* In `python a.py || python3 a.py`, the line has found its own cure. */
-static bool had_fallback(const struct failure *failure, const struct typed *command) {
-    return command->command->link == SHELL_OR && command->next && !run_has_failed(failure->run) &&
-           !text_among(command->next->name, ": echo exit printf true");
-}
-
 static void explain(struct failure *failure) {
     const char *name = failure->name;
     if (span_ends(span_of(name), "-linux-gnu-gcc")) /* As Debian's Python calls its compiler. */
@@ -72,8 +66,7 @@ static void explain(struct failure *failure) {
         return;
     const struct typed *command = typed_find(failure->commands, name);
     struct program program = program_find(failure->probe, name);
-    if (program.state != PROGRAM_MISSING || program.broken ||
-        (command && had_fallback(failure, command)))
+    if (program.state != PROGRAM_MISSING || program.broken || had_fallback(failure, command))
         return;
     struct site site = failure_site(failure, command);
     struct cure cure = cure_for_program(&site, name);

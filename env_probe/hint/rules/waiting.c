@@ -27,19 +27,49 @@ static bool holds_output(const struct shell_command *job) {
     return !frees_output || !frees_errors;
 }
 
+/* What to add to a command, so that it lets go of the output and keeps any log of its own. */
+static const char *redirection_for(struct arena *arena, const struct typed *command,
+                                   const struct shell_command *whole) {
+    if (!holds_output(whole))
+        return "";
+    return whole->redirects && whole->redirects->descriptor == 1 ? " 2>&1" : to_log(arena, command);
+}
+
+/* The text of a job such as `a && b | c`, from its first command. No start for a job of one. */
+static struct span list_of_job(const struct typed *first, const struct shell_command *job) {
+    while (first->job != job)
+        first = first->next;
+    for (const struct shell_command *each = first->command->next; each; each = each->next)
+        if (each == job)
+            return (struct span){first->command->source.start,
+                                 (size_t)(job->source.start - first->command->source.start) +
+                                     job->source.length};
+    return (struct span){0};
+}
+
 static bool explain_job(struct failure *failure, const struct site *site,
                         const struct typed *command) {
+    static const char why[] =
+        "a background job keeps the output open, so the command does not return";
     struct arena *arena = &failure->probe->arena;
     const struct shell_command *job = command->job;
-    if (!holds_output(job) || typed_find(command, "wait kill pkill") ||
-        (command->next && command->next->job == job))
+    if (typed_find(command, "wait kill pkill") || (command->next && command->next->job == job))
         return false;
-    const char *log = job->redirects ? " 2>&1" : to_log(arena, command);
-    if (job->redirects && job->redirects->descriptor != 1)
-        log = to_log(arena, command);
+    struct span list = list_of_job(failure->commands, job);
+    /* The shell that runs a list holds the output too, whatever its commands do with theirs. */
+    if (list.start &&
+        (holds_output(job) || (span_find(list, "&&") && follows_quick_commands(command, NULL)))) {
+        const char *log = job->redirects ? " >/dev/null 2>&1" : to_log(arena, command);
+        return advise(
+            failure, command, why,
+            site_line_or(
+                site, list, arena_format(arena, "(%s)%s", span_copy(arena, list), log),
+                arena_format(arena, "put the whole job in parentheses, and%s before its &", log)));
+    }
+    const char *log = redirection_for(arena, command, job);
     struct span end = {job->source.start + job->source.length, 0};
-    return advise(failure, command,
-                  "a background job keeps the output open, so the command does not return",
+    return *log &&
+           advise(failure, command, why,
                   site_line_or(site, end, log, arena_format(arena, "put%s before its &", log)));
 }
 
@@ -71,8 +101,7 @@ static bool explain_server(struct failure *failure, const struct site *site,
         return advise(failure, command, "it is a server, and goes on running in the background",
                       "use it now: do not wait for it, or start it again");
     const struct shell_command *whole = command->command;
-    const char *tail = arena_format(
-        arena, "%s &", whole->redirects && !holds_output(whole) ? "" : to_log(arena, command));
+    const char *tail = arena_format(arena, "%s &", redirection_for(arena, command, whole));
     struct span end = {whole->source.start + whole->source.length, 0};
     const char *words = arena_format(arena, "run it on a line of its own that ends in%s", tail);
     bool is_alone = !whole->next && command == failure->commands;
@@ -81,14 +110,19 @@ static bool explain_server(struct failure *failure, const struct site *site,
     if (!is_alone && !whole->next && !command->next && !whole->redirects &&
         may_repeat_line(site->line))
         fix = arena_format(arena, "(%s)%s", span_copy(arena, site->line), tail);
-    return advise(failure, command,
-                  "it is a server, which runs until it is stopped: start it in the background",
-                  site->is_posix ? fix : "start it as a background job");
+    return advise(
+        failure, command,
+        typed_argument(command, "watch")
+            ? "it watches for changes until it is stopped: start it in the background"
+            : "it is a server, which runs until it is stopped: start it in the background",
+        site->is_posix ? fix : "start it as a background job");
 }
 
+/* An earlier command may have yet to write it, so the look of a file's name counts too. */
 static bool is_file(const struct site *site, const struct shell_word *word) {
     return !shell_literal(word) ||
-           (word->text[0] != '-' && *word->text && site_walk(site, word->text).error != ENOENT);
+           (word->text[0] != '-' && *word->text &&
+            (strchr(word->text, '.') || site_walk(site, word->text).error != ENOENT));
 }
 
 static bool reads_input(const struct site *site, const struct typed *command) {
@@ -157,11 +191,13 @@ static bool explain_input(struct failure *failure, const struct site *site,
                           const struct typed *command) {
     if (command->has_input || failure->probe->call.command_flags & JAATO_COMMANDS_EMPTY_INPUT)
         return false;
-    if (reads_input(site, command))
+    bool has_started = follows_quick_commands(failure->commands, command);
+    if (has_started && reads_input(site, command))
         return advise(failure, command, "it waits to read standard input, where nothing comes",
                       "give it a file or a pipe to read");
     const struct shell_word *shortlog = typed_argument(command, "shortlog");
-    if (text_among(command->name, "git") && shortlog && has_only_options(shortlog->next))
+    if (has_started && text_among(command->name, "git") && shortlog &&
+        has_only_options(shortlog->next))
         return advise(failure, command, "without a revision, shortlog reads standard input",
                       site_line_or(site, shortlog->source, "shortlog HEAD", "add HEAD"));
     bool reads = script_reads_input(site, command);
@@ -173,8 +209,9 @@ static bool explain_input(struct failure *failure, const struct site *site,
         return advise(
             failure, command, "it asked a question, and waits for an answer on standard input",
             "ask the user if the answer is theirs to give; then pass it by an option or a pipe");
-    return reads && advise(failure, command, "its code reads standard input, where nothing comes",
-                           "give it a file or a pipe to read, or add </dev/null");
+    return reads && has_started &&
+           advise(failure, command, "its code reads standard input, where nothing comes",
+                  "give it a file or a pipe to read, or add </dev/null");
 }
 
 static void explain(struct failure *failure) {
@@ -184,10 +221,13 @@ static void explain(struct failure *failure) {
         if (!*each->name || each->has_time_limit)
             continue;
         struct site site = failure_site(failure, each);
+        bool has_started = follows_quick_commands(failure->commands, each);
+        bool may_serve = has_started || shows_server(failure->run->output);
         if (each->job)
-            (void)explain_job(failure, &site, each);
+            (void)(may_serve && explain_job(failure, &site, each));
         else
-            (void)(explain_follower(failure, &site, each) || explain_server(failure, &site, each) ||
+            (void)((has_started && explain_follower(failure, &site, each)) ||
+                   (may_serve && explain_server(failure, &site, each)) ||
                    explain_input(failure, &site, each));
     }
 }

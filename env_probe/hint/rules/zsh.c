@@ -5,6 +5,9 @@
 
 #include "env_probe/detect/shell/command_shell.h"
 #include "env_probe/hint/harm.h"
+#include "env_probe/read/files.h"
+
+enum { MAX_ENTRIES = 500 };
 
 static const char no_match[] = "#: no matches found: @";
 static const char bad_pattern[] = "#: bad pattern: @";
@@ -48,18 +51,50 @@ static bool is_named(const struct failure *failure, const struct shell_word *wor
                 : strcmp(word->text, failure->name) == 0;
 }
 
+/* Whether the program takes the word for a file's name, so that quoting it would not help. */
+static bool takes_as_file(const struct typed *command, const struct shell_word *word) {
+    if (!strchr(word->text, '*') || word->text[0] == '-')
+        return false;
+    if (text_among(command->name, "awk grep rg sed"))
+        return word->text != typed_verb(command) &&
+               !typed_argument(command, "--exclude --glob --include -e -g");
+    return text_among(command->name, "cat cc chmod cp diff du gcc head ls mv sort stat tail wc") ||
+           (python_is_name(span_of(command->name)) && word == command->words->next) ||
+           (text_among(command->name, "git") && text_among(typed_verb(command), "add") &&
+            !strchr(word->text, '/')) ||
+           (text_among(command->name, "tar") && !typed_argument(command, "--exclude --wildcards"));
+}
+
+/* zsh names the first glob that fails. Of the later ones, we can judge only such as *.md. */
+static bool other_globs_match(const struct failure *failure, const struct typed *command,
+                              const struct shell_word *word) {
+    struct site site = failure_site(failure, command);
+    struct texts names = {0};
+    bool has_others = false, is_later = false;
+    (void)file_list(failure->probe->real, site.project.directory, MAX_ENTRIES, &names);
+    for (const struct shell_word *other = command->words; other; other = other->next) {
+        is_later |= other == word;
+        if (other == word || !strchr(other->text, '*') || other->traits & SHELL_QUOTED)
+            continue;
+        bool matches = !is_later;
+        for (size_t i = 0; i < names.count && !matches; i++)
+            matches = other->text[0] == '*' && span_ends(span_of(names.items[i]), other->text + 1);
+        if (!matches)
+            return false;
+        has_others = true;
+    }
+    return has_others;
+}
+
 static void explain_glob(struct failure *failure, const struct typed *command,
                          const struct shell_word *word) {
     static const char why[] = "zsh stops at a glob that matches no file";
     struct arena *arena = &failure->probe->arena;
     const char *quoted = in_quotes(arena, word);
     /* Where `ls *.txt` is the whole line, the message says all that there is to say. */
-    bool wants_files =
-        strchr(word->text, '*') && text_among(command->name, "cat du head ls stat tail wc");
-    bool has_other_globs = false;
-    for (const struct shell_word *other = command->words; other; other = other->next)
-        has_other_globs |= other != word && strchr(other->text, '*');
-    if (command->command->kind == SHELL_FOR || (wants_files && has_other_globs))
+    bool wants_files = takes_as_file(command, word);
+    if (command->command->kind == SHELL_FOR ||
+        (wants_files && other_globs_match(failure, command, word)))
         advise_word(failure, command, word, why, "let it match none",
                     arena_format(arena, "%s(N)", span_copy(arena, word->source)));
     else if (quoted && (!wants_files || failure->commands->next))
