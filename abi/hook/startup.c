@@ -24,11 +24,11 @@ static const char script[] =
     "printf '%s\\n%s\\n\\0' \"$PATH\" \"$names\" >&9\n";
 
 static void become_shell(const char *shell, int report) {
-    /*
-     * With a session of its own it cannot use the terminal, and can be stopped with its children.
-     */
+    /* In a session of its own it has no terminal, and can be stopped with its children. */
     (void)setsid();
     int nothing = open("/dev/null", O_RDWR);
+    if (nothing < 0)
+        _exit(1);
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         (void)dup2(nothing, descriptor);
     (void)dup2(report, REPORT_DESCRIPTOR);

@@ -66,6 +66,7 @@ bool had_fallback(const struct failure *failure, const struct typed *command) {
 }
 
 /* A `cd` that failed leaves the shell where it was. One that we cannot follow leaves no folders. */
+/* NOLINTNEXTLINE(misc-no-recursion): a line has at most 100 commands. */
 static struct site moved(struct site site, const struct typed *cd) {
     if (!cd)
         return site;

@@ -33,6 +33,7 @@ static bool may_take(char wildcard, struct span text, size_t at) {
     return !quote_length(span_from(text, at));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): it goes one level down for each of the pattern's wildcards. */
 static bool matches(struct matching *matching, const char *pattern, struct span text) {
     for (; *pattern && !strchr("%@#*", *pattern); pattern++) {
         size_t length =

@@ -46,6 +46,7 @@ static void skip_wrappers(struct typed *typed) {
 static void add_list(struct listing *listing, const struct shell_command *first,
                      struct typed *around);
 
+/* NOLINTBEGIN(misc-no-recursion): the parser bounds the depth. */
 static void add_inner_script(struct listing *listing, struct typed *shell) {
     const struct shell_word *option = typed_argument(shell, "-c -ec -lc");
     const char *script = option ? shell_literal(option->next) : NULL;
@@ -117,6 +118,7 @@ static void add_list(struct listing *listing, const struct shell_command *first,
         is_piped = command->link == SHELL_PIPE;
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 const struct typed *typed_commands(struct arena *arena, struct span line) {
     struct listing listing = {.arena = arena};

@@ -83,6 +83,7 @@ static bool add(struct reader *reader, const char *key, struct span value) {
 
 static bool read_value(struct reader *reader, const char *key, int depth);
 
+/* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it. */
 static bool read_pair(struct reader *reader, const char *table, int depth) {
     const char *key = read_key(reader, table);
     return key && take(reader, "=") && read_value(reader, key, depth);
@@ -104,6 +105,7 @@ static bool read_value(struct reader *reader, const char *key, int depth) {
             return false;
     }
 }
+/* NOLINTEND(misc-no-recursion) */
 
 struct toml toml_parse(struct arena *arena, struct span text) {
     struct reader reader = {.arena = arena, .rest = span_trim(text)};

@@ -9,7 +9,7 @@ A case has `command`, `shell`, `with`, `without`, `venv` and `files`, as in comm
   hangs     true: its standard input stays open, and it is killed after a second
   says      patterns that the hint must all match. Without any, there must be no hint.
   never     a pattern that it must not match
-  prints    a text that the cure prints, exiting with 0. The cure is the corrected line, else the fix.
+  prints    a text that the cure prints, exiting with 0. That is the corrected line, else the fix.
   retry     true: the cure is the fix, and then the command once more
   by_hand   the cure is this line, which does what a fix in words says
   cli       true: the case also runs in a jaato turn, through `cli`

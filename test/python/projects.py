@@ -39,7 +39,7 @@ class Project:
         assert done.returncode == 0, f"{line}\n{done.stdout[-3000:]}"
 
     def prove(self, source, right, wrong):
-        """The lines work, and test this checkout: with `wrong` for `right` in `source`, one fails."""
+        """The lines work, and test this checkout: with `wrong` for `right`, `test` fails."""
         first = self.commands()
         assert "test" in first, self.answer()
         for step in ("setup", "build", "test"):

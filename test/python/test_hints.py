@@ -11,7 +11,6 @@ import pytest
 import systems
 from helpers import (
     LIBRARY,
-    PROJECT,
     SCRIPT,
     SHADOW,
     answer,

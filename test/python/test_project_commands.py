@@ -99,7 +99,8 @@ SMALL = [
         "a uv workspace and no uv",
         {
             "pyproject.toml": '[project]\nname = "top"\nversion = "1"\ndependencies = ["deep"]\n'
-            '[tool.uv.sources]\ndeep = {workspace = true}\n[tool.uv.workspace]\nmembers = ["parts/*"]\n',
+            "[tool.uv.sources]\ndeep = {workspace = true}\n"
+            '[tool.uv.workspace]\nmembers = ["parts/*"]\n',
             "parts/deep/pyproject.toml": PACKAGE,
             "parts/deep/src/deep/__init__.py": MODULE,
             **TESTS,

@@ -27,8 +27,8 @@ enum file_place step_find_file(const struct step *step, const char *name, const 
         if (path_is_within(name, given))
             name = path_in(step->probe, ".", name + strlen(given));
     }
-    if (!from || !*name || strlen(name) > MAX_PATH_BYTES || !step_spend_lookup(step) ||
-        may_have_written_any_name(step, name))
+    if (!from || !step->workspace || !*name || strlen(name) > MAX_PATH_BYTES ||
+        !step_spend_lookup(step) || may_have_written_any_name(step, name))
         return FILE_UNKNOWN;
     struct walk walk = walk_within(step->probe, step->workspace, from, name);
     *path = walk.error == EXDEV ? walk.link : walk.path;

@@ -59,7 +59,7 @@ static bool awk_stays_in_its_input(const char *script) {
 static void judge_script(const struct step *step, bool is_sed, const struct shell_word *word) {
     const char *script = shell_literal(word);
     /* jaato lets a path under /tmp through. */
-    if (!script || *script != '/' || strlen(script) > MAX_SCRIPT_BYTES ||
+    if (!word || !script || *script != '/' || strlen(script) > MAX_SCRIPT_BYTES ||
         span_starts(span_of(script), "/tmp/") ||
         !(is_sed ? sed_stays_in_its_input : awk_stays_in_its_input)(script))
         return;
@@ -71,7 +71,7 @@ static void judge_script(const struct step *step, bool is_sed, const struct shel
     /* The host refuses the whole line, whichever parts of it would have run. */
     struct step certain = *step;
     certain.guarded = certain.unsure = false;
-    bool is_quoted = strchr("'\"", *word->source.start);
+    bool is_quoted = span_starts(word->source, "'") || span_starts(word->source, "\"");
     step_report(&certain, finding,
                 is_quoted ? &(struct edit){{word->source.start + 1, 0}, " "} : NULL);
 }

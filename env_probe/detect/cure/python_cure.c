@@ -209,6 +209,7 @@ static struct cure for_own_module(const struct site *site, const struct nearest 
     return home ? cure_by_python_path(site, home) : (struct cure){0};
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): it calls itself once, from the folder where the line began. */
 static struct cure by_index(const struct site *site, const struct python *python,
                             const struct texts *modules, const struct nearest *nearest) {
     struct arena *arena = &site->probe->arena;

@@ -7,7 +7,7 @@
 enum { MAX_VERSION = 32 };
 
 static char normal(char letter) {
-    return letter == '-' || letter == '.' ? '_' : text_lower(letter);
+    return (char)(letter == '-' || letter == '.' ? '_' : text_lower(letter));
 }
 
 const char *python_dist_name(struct arena *arena, struct span name) {

@@ -35,7 +35,7 @@ static bool is_tool(struct span package) {
 static int learn_dpkg(struct probe *probe, sys_handle file, void *fact) {
     (void)file;
     struct versions *versions = fact;
-    struct span rest = dpkg_status(probe), line, package = {0};
+    struct span rest = dpkg_status(probe), line, package = span_of("");
     while (span_next(&rest, '\n', &line) && versions->count < MAX_PACKAGES) {
         if (span_starts(line, "Package: "))
             package = span_from(line, strlen("Package: "));

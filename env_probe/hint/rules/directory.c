@@ -65,7 +65,7 @@ static const char *word_from(const struct site *site, const struct shell_word *w
     const char *path = path_in_word(&probe->arena, word);
     struct site there = site_in(*site, base);
     struct walk walk = path ? site_walk(&there, path) : (struct walk){.error = ENOENT};
-    if (walk.error)
+    if (!path || walk.error)
         return NULL;
     const char *way = path_between(probe, folder, walk.link ? walk.link : walk.path);
     bool is_program = word->source.start == site->word.start && !strchr(way, '/');
@@ -155,8 +155,10 @@ static void explain_script(struct failure *failure) {
     if (!folder || may_write || !span_is_word(span_of(failure->name), "._/-"))
         return;
     const struct shell_word *script = command->words;
-    while (typed_script(command) && script->text != typed_script(command))
+    while (script && typed_script(command) && script->text != typed_script(command))
         script = script->next;
+    if (!script)
+        return;
     /* Code that is given in the line has no path to correct, but its interpreter may have. */
     const char *moved = typed_script(command) || strchr(script->text, '/')
                             ? word_from(&site, script, site.project.directory, base)
