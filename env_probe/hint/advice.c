@@ -39,7 +39,7 @@ static bool add(struct failure *failure, const char *word, const char *why, cons
 }
 
 bool hint_give(struct failure *failure, struct advice advice) {
-    if (!advice.why || is_remote(advice.command) ||
+    if (!advice.why || is_remote(advice.command) || had_fallback(failure, advice.command) ||
         (*failure->pattern && !advice.command && may_be_quotation(failure)))
         return false;
     const char *corrected =

@@ -65,29 +65,42 @@ static bool prints_files(const struct failure *failure, const struct typed *comm
 static void add_named_files(struct arena *arena, const char *text, const char *sign,
                             struct texts *files) {
     for (size_t length; text && *text && files->count < MAX_FILES; text += length ? length : 1) {
-        length = strcspn(text, " \t\n\"'()<>|&;=,");
+        length = strcspn(text, " \t\n\"'()<>|&;:=,");
         if (span_find((struct span){text, length}, sign))
             texts_add_once(arena, files, arena_copy(arena, text, length));
     }
 }
 
+/* The logs that the makefile or one of `files` names, and those that lie beside the line. */
+static void add_logs(const struct site *site, struct texts *files) {
+    struct probe *probe = site->probe;
+    for (size_t i = 0, named = files->count; i < named; i++)
+        add_named_files(&probe->arena, site_text(site, files->items[i]), ".log", files);
+    if (text_among(site->caller, "make"))
+        add_named_files(&probe->arena, site_text(site, "Makefile"), ".log", files);
+    struct texts entries = {0};
+    if (site->project.folders.count)
+        (void)file_list(probe->real, site->project.directory, MAX_ENTRIES, &entries);
+    for (size_t i = 0; i < entries.count && files->count < MAX_FILES; i++)
+        if (span_ends(span_of(entries.items[i]), ".log"))
+            texts_add_once(&probe->arena, files, entries.items[i]);
+}
+
 /*
- * Whether a file holds the very message: one that the line names or, if the line worked, a log that
- * lies beside it or that its makefile names. A command that failed may well have failed before, and
- * left the same message in its log.
+ * Whether a file holds the very message: one that the line names, a Python file that the output
+ * names or, if the line worked, a log. A command that failed may well have failed before, and left
+ * the same message in its log.
  */
 static bool is_in_a_file(const struct failure *failure) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, NULL);
-    struct texts files = {0}, entries = {0};
+    struct texts files = {0};
     add_named_files(&probe->arena, span_copy(&probe->arena, site.line), ".", &files);
-    if (!run_has_failed(failure->run) && text_among(site.caller, "make"))
-        add_named_files(&probe->arena, site_text(&site, "Makefile"), ".log", &files);
-    if (!run_has_failed(failure->run) && site.project.folders.count)
-        (void)file_list(probe->real, site.project.directory, MAX_ENTRIES, &entries);
-    for (size_t i = 0; i < entries.count && files.count < MAX_FILES; i++)
-        if (span_ends(span_of(entries.items[i]), ".log"))
-            texts_add_once(&probe->arena, &files, entries.items[i]);
+    if (run_has_failed(failure->run))
+        add_named_files(&probe->arena, span_copy(&probe->arena, failure->run->output), ".py",
+                        &files);
+    else
+        add_logs(&site, &files);
     const char *message = span_copy(&probe->arena, failure->message);
     for (size_t i = 0; i < files.count; i++) {
         const char *text =

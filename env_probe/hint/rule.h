@@ -48,7 +48,10 @@ struct advice {
     const struct typed *command;
 };
 
-/* Adds the advice and returns true, unless it has no cure, is too long, or rests on a quotation. */
+/*
+ * Adds the advice and returns true, unless it has no cure, is too long, rests on a quotation, or is
+ * about a command that had a fallback.
+ */
 bool hint_give(struct failure *failure, struct advice advice);
 
 /* Whether the line found its own cure for this command, as `python a.py || python3 a.py` does. */

@@ -66,7 +66,7 @@ static void explain(struct failure *failure) {
         return;
     const struct typed *command = typed_find(failure->commands, name);
     struct program program = program_find(failure->probe, name);
-    if (program.state != PROGRAM_MISSING || program.broken || had_fallback(failure, command))
+    if (program.state != PROGRAM_MISSING || program.broken)
         return;
     struct site site = failure_site(failure, command);
     struct cure cure = cure_for_program(&site, name);
