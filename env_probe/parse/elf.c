@@ -67,7 +67,7 @@ struct file_part elf_constants(elf_reader *read, void *file, const struct elf *e
     uint64_t count = field(elf, header + layout->section_count, 2);
     uint64_t index = field(elf, header + layout->names_index, 2);
     if (index >= count || count > MAX_SECTIONS ||
-        !read(file, table, sections, count * layout->section_size))
+        !read(file, table, sections, (size_t)count * layout->section_size))
         return WHOLE_FILE;
     uint64_t names =
         field(elf, sections + index * layout->section_size + layout->section_offset, layout->word);
