@@ -47,15 +47,16 @@ struct modules {
     json_t *versions;
 };
 
-static bool add_if_found(struct modules *modules, struct texts *list,
-                         const struct python_path *path, const char *name) {
+/* Looks a module up, and adds it to `list` if it is found. */
+static struct python_module look_up(struct modules *modules, struct texts *list,
+                                    const struct python_path *path, const char *name) {
     struct probe *probe = path->python->tree.probe;
     struct python_module module = python_module(path, name);
-    if (module.state != MODULE_FOUND)
-        return false;
-    texts_add_once(&probe->arena, list, name);
-    put_text(probe, modules->versions, name, python_module_version(path, name, &module));
-    return true;
+    if (module.state == MODULE_FOUND) {
+        texts_add_once(&probe->arena, list, name);
+        put_text(probe, modules->versions, name, python_module_version(path, name, &module));
+    }
+    return module;
 }
 
 /* Moves the modules that only the project's own venv has out of `missing`. */
@@ -70,7 +71,8 @@ static void look_in_venv(struct probe *probe, struct modules *modules) {
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
     struct texts missing = {0};
     for (size_t i = 0; i < modules->missing.count; i++)
-        if (!add_if_found(modules, &modules->in_venv, &path, modules->missing.items[i]))
+        if (look_up(modules, &modules->in_venv, &path, modules->missing.items[i]).state !=
+            MODULE_FOUND)
             texts_add(&probe->arena, &missing, modules->missing.items[i]);
     modules->missing = missing;
     if (modules->in_venv.count)
@@ -89,16 +91,16 @@ static void put_modules(struct probe *probe, json_t *answer, const struct python
         python_path_doubt(&path, "the current folder is unknown");
     struct modules modules = {.versions = json_object()};
     for (size_t i = 0; i < names->count; i++) {
-        if (add_if_found(&modules, &modules.found, &path, names->items[i]))
+        struct python_module module = look_up(&modules, &modules.found, &path, names->items[i]);
+        const char *meant =
+            module.state == MODULE_FOUND ? NULL : module_meant(probe, names->items[i]);
+        if (!meant)
             continue;
-        const char *meant = module_meant(probe, names->items[i]);
-        if (!meant ||
-            (meant != names->items[i] && add_if_found(&modules, &modules.found, &path, meant)))
-            continue;
-        struct python_module module = python_module(&path, meant);
+        if (meant != names->items[i])
+            module = look_up(&modules, &modules.found, &path, meant);
         if (module.state == MODULE_UNKNOWN)
             probe_note(probe, "names in neither list are unknown: %s", module.doubt);
-        else
+        else if (module.state == MODULE_MISSING)
             texts_add_once(&probe->arena, &modules.missing, meant);
     }
     if (modules.missing.count)
