@@ -36,6 +36,7 @@ static const jaato_aspect weather = {.size = sizeof weather,
 /* On the composed system, or on this one, where a warm instance has facts in its file cache. */
 static void prepare(bool composed) {
     write_system();
+    write_file("/work/docs/guide.md", "");
     (void)snprintf(workspace, sizeof workspace, "%s/work", scratch);
     (void)snprintf(
         config, sizeof config,
@@ -56,8 +57,25 @@ static void prepare(bool composed) {
     faults_include_jansson();
 }
 
+/* Lines that hide a failure behind a pipe, their output, and what each one's hint says. */
+static const struct {
+    const char *line, *output, *says;
+} failures[] = {
+    {FAULTY_LINE, "ImportError: No module named 'numpy'\nsh: 1: moved: not found",
+     "numpy: python3 cannot import it"},
+    {"./run.sh | tail", "./run.sh: 2: pytest: not found", "pytest: "},
+    {"python3 job.py | tail", "ModuleNotFoundError: No module named 'yaml'", "yaml: "},
+    {"cc a.c | tail", "a.c:1:10: fatal error: zlib.h: No such file or directory", "zlib.h: "},
+    {"cat guide.md | tail", "cat: guide.md: No such file or directory", "docs/guide.md"},
+};
+
 /* The steps that follow the requests. */
-enum { STEP_SCHEMA, STEP_INSTRUCTIONS, STEP_HINT, LATER_STEPS };
+enum { STEP_SCHEMA, STEP_INSTRUCTIONS, STEP_HINTS };
+
+/* This machine may have what the later ones miss. */
+static size_t failure_count(bool composed) {
+    return composed ? COUNT_OF(failures) : 1;
+}
 
 static int32_t run_step(jaato_instance *made, size_t step, char answer[ANSWER_SIZE]) {
     int32_t status = 0;
@@ -65,9 +83,10 @@ static int32_t run_step(jaato_instance *made, size_t step, char answer[ANSWER_SI
         text_copy(answer, ANSWER_SIZE, ask_with(made, &call, every_request[step], &status));
         return status;
     }
-    if (step == request_count + STEP_HINT) {
-        const char *output = "ImportError: No module named 'numpy'\nsh: 1: moved: not found";
-        text_copy(answer, ANSWER_SIZE, hint_after(made, &call, FAULTY_LINE, output, &status));
+    if (step >= request_count + STEP_HINTS) {
+        size_t i = step - request_count - STEP_HINTS;
+        text_copy(answer, ANSWER_SIZE,
+                  hint_after(made, &call, failures[i].line, failures[i].output, &status));
         return status;
     }
     jaato_text text = {.size = sizeof text};
@@ -129,7 +148,7 @@ static void sweep(bool composed, struct faults fault, judge *is_acceptable) {
     static struct outcome got;
     long struck = 0;
     prepare(composed);
-    for (size_t step = 0; step < request_count + LATER_STEPS; step++) {
+    for (size_t step = 0; step < request_count + STEP_HINTS + failure_count(composed); step++) {
         run(step, (struct faults){0}, false, &right);
         for (int is_warm = 0; is_warm <= !composed && !varies(step, composed); is_warm++) {
             got.fired = true;
@@ -242,8 +261,10 @@ static bool is_true(const struct outcome *got, const struct outcome *right, int 
 START_TEST(the_steps_reach_every_judge) {
     static struct outcome hint;
     prepare(_i);
-    run(request_count + STEP_HINT, (struct faults){0}, false, &hint);
-    assert_has(hint.answer, "numpy: python3 cannot import it");
+    for (size_t i = 0; i < failure_count(_i); i++) {
+        run(request_count + STEP_HINTS + i, (struct faults){0}, false, &hint);
+        assert_has(hint.answer, failures[i].says);
+    }
     recreate(config, NULL);
     static const char *const kinds[] = {"module", "syntax", "program", "option"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

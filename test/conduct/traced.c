@@ -11,7 +11,7 @@
 int main(int count, char **words) {
     static const char config[] = "{\"hints_after_commands\":true,\"command_shell\":\"/bin/sh\"}";
     static const char output[] =
-        "sh: 1: nope: not found\nImportError: No module named 'absent_one'\n";
+        "sh: 1: nope: not found\nModuleNotFoundError: No module named 'absent_one'\n";
     const jaato_setup setup = {
         .size = sizeof setup, .config = config, .config_length = sizeof config - 1};
     void *library = count > 1 ? dlopen(words[1], RTLD_NOW) : NULL;

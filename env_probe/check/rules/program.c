@@ -143,6 +143,7 @@ static void judge_file(const struct step *step, const char *path) {
 
 static void judge_path(const struct step *step) {
     struct probe *probe = step->probe;
+    const char *folder = path_is_absolute(step->typed) ? path_parent(probe, step->typed) : NULL;
     const char *path = NULL;
     struct sys_file file;
     enum file_place place = step_find_file(step, step->typed, &path);
@@ -152,8 +153,7 @@ static void judge_path(const struct step *step) {
         judge_startup(step, path);
     } else if (place == FILE_ABSENT) {
         report(step, "there is no such file", NULL, NULL);
-    } else if (path_is_absolute(step->typed) && path_parent(probe, step->typed) &&
-               search_path_has(probe, path_parent(probe, step->typed)) && step_spend_lookup(step) &&
+    } else if (folder && search_path_has(probe, folder) && step_spend_lookup(step) &&
                file_is_absent(file_stat_link(probe->system, step->typed, &file))) {
         const char *other = program_find(probe, step->name).state == PROGRAM_FOUND
                                 ? step->name

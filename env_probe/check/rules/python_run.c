@@ -40,9 +40,9 @@ static bool python_in_shebang(const struct step *step, struct tree tree, const c
         return program.state == PROGRAM_FOUND;
     }
     const char *path = span_copy(&probe->arena, shebang.interpreter);
-    if (!python_is_name(shebang_name(&shebang)) || !path_is_absolute(path) ||
-        reach_from(tree, script, path_in(probe, path_parent(probe, path), "python")) ==
-            REACH_PRIVATE)
+    const char *folder = path_is_absolute(path) ? path_parent(probe, path) : NULL;
+    if (!folder || !python_is_name(shebang_name(&shebang)) ||
+        reach_from(tree, script, path_in(probe, folder, "python")) == REACH_PRIVATE)
         return false;
     /* Advice names it as a command can: by its bare name, if PATH leads to the same Python. */
     struct program program = step_look_up(step, "python3");

@@ -110,6 +110,8 @@ struct cure cure_by_usual_folder(const struct site *site, const char *name) {
             continue;
         bool has_versions = strchr(folder, '*');
         folder = is_in_home ? path_in(probe, home, folder) : folder;
+        if (probe->arena.out_of_memory)
+            break;
         folder = has_versions ? best_version(site, folder, name) : folder;
         if (folder && !search_path_has(probe, folder) &&
             is_program(probe->system, path_in(probe, folder, name)))

@@ -66,7 +66,7 @@ static const char *fix_by_install(const struct site *site, const struct python *
     if (!install.other_python)
         return line;
     struct venv own = venv_of_project(probe, &at_start.project);
-    const char *folder = path_parent(probe, path_parent(probe, install.other_python));
+    const char *folder = venv_folder_of(probe, install.other_python);
     return site_with_venv(site, line,
                           text_among(own.relative, folder) ? own.path
                                                            : path_in(probe, site->start, folder));

@@ -88,6 +88,12 @@ const char *venv_python(struct probe *probe, const struct venv *venv) {
     return path_in(probe, venv->path, python_within(probe, venv));
 }
 
+const char *venv_folder_of(struct probe *probe, const char *python) {
+    const char *bin = path_parent(probe, python);
+    const char *folder = bin ? path_parent(probe, bin) : NULL;
+    return folder ? folder : "";
+}
+
 struct tree venv_tree(const struct probe *probe, const struct venv *venv) {
     return venv->is_on_path ? probe->system : probe->real;
 }

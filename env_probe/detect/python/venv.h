@@ -21,6 +21,8 @@ struct tree venv_tree(const struct probe *probe, const struct venv *venv);
 bool venv_is_python_name(struct span name);
 /* The path of its Python, which may not exist. */
 const char *venv_python(struct probe *probe, const struct venv *venv);
+/* The other way round: ".venv" for ".venv/bin/python". */
+const char *venv_folder_of(struct probe *probe, const char *python);
 /* Whether its Python is certain not to start. */
 bool venv_is_broken(struct probe *probe, const struct venv *venv);
 /*

@@ -207,7 +207,7 @@ static struct python_setup with_pip(const struct plan *plan) {
         install.other_python = venv_python(probe, &(struct venv){.path = own.relative});
     if (install.other_python && (*arguments || has_own)) {
         setup.python = install.other_python;
-        setup.venv = path_parent(probe, path_parent(probe, install.other_python));
+        setup.venv = venv_folder_of(probe, install.other_python);
     }
     setup.line = install.command && *arguments
                      ? pip_line(plan, install.command, setup.python, arguments)

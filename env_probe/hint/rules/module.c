@@ -29,7 +29,7 @@ static struct python python_beside(const struct site *site, const char *typed) {
     struct walk walk = site_walk(site, folder ? folder : ".");
     const char *name = python_is_name(span_of(path_base(typed))) ? path_base(typed) : "python";
     if (walk.error)
-        return path_is_absolute(typed) && search_path_has(probe, folder)
+        return folder && path_is_absolute(typed) && search_path_has(probe, folder)
                    ? python_at(probe->system, typed, path_in(probe, folder, name))
                    : (struct python){0};
     const char *path = path_in(probe, walk.path, name);
