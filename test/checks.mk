@@ -25,8 +25,8 @@ test-quick: ## Run the tests of `check` and of the hints, in about a minute. Ins
 	@test -f $(TOOLS)/venv/editable || { echo "Run \`make test\` once first: it installs pytest." >&2; exit 1; }
 	+@$(IN_PARALLEL) --assume-old=$(TOOLS)/venv/editable python-tests \
 	    PYTEST='--numprocesses=$(JOBS) -m "not slow and not jaato" $(QUICK_TESTS) $(PYTEST)'
-	@echo "Skipped: the C suites, the other aspects, and each test that needs jaato, a coding agent,"
-	@echo "an install or a long wait. \`make test\` runs them all."
+	@echo "Skipped: the C suites, the other aspects, and each test that needs a jaato turn, a coding"
+	@echo "agent, an install or a long wait. \`make test\` runs them all."
 
 pytest: ## Rebuild what changed and run pytest on the source tree. PYTEST="-k zone" passes arguments.
 	+@$(IN_PARALLEL) $(PYTEST_NEEDS)

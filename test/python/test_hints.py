@@ -212,6 +212,29 @@ def test_a_host_of_another_kind_gets_the_same_line():
     assert hint("yasm | wc", "sh: 1: yasm-two: not found") is None
 
 
+@pytest.mark.parametrize(
+    ("name", "says"),
+    [
+        ("dnf", "another package manager. Fix: install packages with `apk add"),
+        ("systemctl", "no systemd runs here"),
+    ],
+)
+def test_a_script_that_was_written_for_another_system(tree, name, says):
+    config = ON | {"sysroot": str(tree(systems.POD)), "command_shell": "/bin/sh"}
+    os.environ.update(systems.PATH)
+    assert says in hint("./setup.sh", f"./setup.sh: line 2: {name}: not found", config=config)
+
+
+def test_a_host_that_refuses_outside_paths_gets_no_way_round_that(tree):
+    os.environ["HOME"] = str(tree({".local/bin/yasm": SCRIPT}))
+    instance = Instance(Library.named("environment"), {"command_shell": "/bin/dash", **ON})
+    outcome = Outcome(abi.OUTCOME_EXITED, 127, "yasm | wc", "sh: 1: yasm: not found")
+    assert "~/.local/bin/yasm" in instance.hint(outcome, Call())
+    confined = instance.hint(outcome, Call(command_flags=abi.COMMANDS_IN_WORKSPACE))
+    assert "Fix: ask the operator" in confined
+    assert "bin/yasm" not in confined
+
+
 @pytest.mark.parametrize("other", ["yasm2", "yasm_a", "yasms", "a-yasm", "unyasm"])
 def test_a_longer_name_in_the_output_is_no_proof(other):
     assert hint("yasm | wc", f"sh: 1: {other}: not found") is None

@@ -105,6 +105,23 @@ def test_the_limit_on_an_event():
     assert not run_hook(event.ljust(MEBIBYTE + 1), "claude").stdout
 
 
+def test_a_line_that_began_with_cd_is_judged_where_it_ended(tmp_path):
+    """After a command that worked, Claude Code gives only the folder in which it ended."""
+    web = write_tree(tmp_path / "site", {"web/docs/a.md": "", "a.md": ""}) / "web"
+    event = {
+        "hook_event_name": "PostToolUse",
+        "tool_name": "Bash",
+        "cwd": str(web),
+        "tool_response": {"stdout": "cat: a.md: No such file or directory", "stderr": ""},
+    }
+
+    def after(line):
+        return context_after(event | {"tool_input": {"command": line}})
+
+    assert "cat docs/a.md | tail" in after("cd web && cat a.md | tail")
+    assert after("cat a.md | tail; cd web") is None
+
+
 def test_output_with_a_nul():
     error = FAILURE["error"].replace("\n", "\n\0\n")
     assert "python3 a.py" in context_after(FAILURE | {"error": error})
@@ -149,6 +166,17 @@ def test_it_gives_up_on_an_event_that_never_ends():
     with subprocess.Popen([HOOK, "claude"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
         hook.wait(timeout=20)
         assert (hook.returncode, hook.stdout.read()) == (0, b"")
+
+
+@pytest.mark.parametrize("variable", ["/no/such/bash", "/bin/dash", ""])
+def test_claude_code_falls_back_to_zsh(variable):
+    os.environ["SHELL"] = variable
+    row = json.loads(run_hook(b"", "claude", "--describe").stdout)
+    assert os.path.samefile(row["shell"], program("zsh"))
+    assert (row["path"], row["programs"].split()[:3]) == (
+        os.environ["PATH"],
+        ["rg", "grep", "find"],
+    )
 
 
 def test_the_api_takes_the_same_row():

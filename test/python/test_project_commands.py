@@ -338,6 +338,8 @@ def test_a_line_that_is_not_known_is_left_out(ask, tree, files, expected):
         (pyproject(POETRY), "poetry", "poetry install", "poetry run python -m pytest"),
         ({**NODE, "pnpm-lock.yaml": ""}, "npm npx", "npx --yes pnpm install", "pnpm test"),
         ({**NODE, "package-lock.json": "{}"}, "npm", "npm ci", "npm test"),
+        ({"configure.ac": "", "Makefile.am": ""}, "", "autoreconf", "make check"),
+        ({**NODE, "yarn.lock": "", ".yarnrc.yml": ""}, "npm npx", "yarn install", "yarn test"),
         ({**NODE, "bun.lock": ""}, "bun", "bun install", "bun run test"),
     ],
 )
@@ -369,6 +371,67 @@ def test_a_file_that_does_not_parse_is_named(ask, tree, name):
 )
 def test_setup_is_not_done_while_a_package_that_is_named_indirectly_is_missing(ask, tree, files):
     assert "setup" in commands_of(ask, tree, files, env={"PATH": "/usr/bin:/bin"})
+
+
+def venv_with(folder, *packages):
+    """A real venv that holds what an install of these packages leaves. Gives its site-packages."""
+    run(program("python3"), "-m", "venv", "--without-pip", folder)
+    (site,) = folder.glob("lib/*/site-packages")
+    for name in packages:
+        write_tree(site, {f"{name}.py": "", f"{name}-1.dist-info/METADATA": ""})
+    return site
+
+
+@pytest.mark.parametrize("record", ["deep.pth", "finder"])
+def test_setup_is_done_only_once_the_venv_imports_this_checkout(ask, tree, record):
+    project = tree(pyproject(PACKAGE + EXTRA))
+    site = venv_with(project / ".venv", "six", "pytest")
+    write_tree(site, {"deep-1.dist-info/METADATA": ""})
+    assert ".venv" in ask("workspace", workspace_path=project)["commands"]["setup"]
+    finder = "__editable___deep_1_finder"
+    by_finder = {
+        "__editable__.deep-1.pth": f"import {finder}; {finder}.install()",
+        f"{finder}.py": f"MAPPING = {{'deep': '{project}/src/deep'}}\n",
+    }
+    write_tree(site, by_finder if record == "finder" else {record: f"{project}/src\n"})
+    assert ask("workspace", workspace_path=project)["commands"] == {
+        "test": ".venv/bin/python -m pytest tests"
+    }
+
+
+def test_poetry_s_setup_is_done_once_the_venv_in_its_cache_is_filled(ask, tree):
+    home = tree({"poetry": {"exe": "#!/bin/sh\n"}})
+    project = tree(pyproject(POETRY.replace('version = "1"', "package-mode = false")))
+    where = {"workspace_path": project, "env": {"PATH": f"{home}:/usr/bin", "HOME": str(home)}}
+    cache = home / ".cache/pypoetry/virtualenvs"
+    venv_with(cache / "other-a1B2c3D4-py3", "six", "pytest")
+    assert ask("workspace", **where)["commands"]["setup"].startswith("poetry install")
+    venv_with(cache / "deep-a1B2c3D4-py3", "six", "pytest")
+    assert "setup" not in ask("workspace", **where)["commands"]
+
+
+def test_toml_in_its_less_usual_forms(ask, tree):
+    text = '''# [project.optional-dependencies]
+[project] # name = "other"
+name = "deep"
+description = """It is "deep""""
+dependencies = [
+    "six", # "wagtail",
+]
+'''
+    assert commands_of(ask, tree, pyproject(text, TESTS))["setup"].endswith(" install six pytest")
+
+
+@pytest.mark.parametrize("rest", ['a = "open', "= 1", "a =", "a = " + "[" * 100], ids=len)
+def test_toml_that_is_cut_short_gives_no_line(ask, tree, rest):
+    answer = ask("workspace", workspace_path=tree(pyproject(f"{BARE}{rest}", TESTS)))
+    assert "pyproject.toml is malformed" in answer["notes"][0]
+
+
+def test_the_brief_names_the_test_line(ask, tree):
+    brief = ask("brief", workspace_path=tree({"CMakeLists.txt": CMAKE + CTEST}))
+    assert "Test with `cmake --build build && ctest " in brief
+    assert "` once the project is set up." in brief
 
 
 def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):

@@ -90,6 +90,23 @@ STALE_HEADER = "".join(f"#define NODE_{part}_VERSION 1\n" for part in ("MAJOR", 
             {"bin/rustc": RUSTC, "bin/cargo": COMPILED, "lib/rustlib/multirust-config.toml": ""},
             "1.80.1",
         ),
+        (
+            "cmake",
+            {
+                "bin/cmake": link("../Cellar/cmake/3.31.2/cmake"),
+                "Cellar/cmake/3.31.2/cmake": COMPILED,
+            },
+            "3.31.2",
+        ),
+        (
+            "git",
+            {
+                "bin/git": COMPILED,
+                "conda-meta/git-lfs-3.6.0-h1_0.json": "",
+                "conda-meta/git-2.47.1-h1_0.json": "",
+            },
+            "2.47.1",
+        ),
         ("go", {"bin/go": COMPILED, "VERSION": "go1.19.8"}, "1.19.8"),
         ("go", {"bin/go": COMPILED, "VERSION": "go1.22.3"}, "1.22.3"),
         ("go", {"bin/go": COMPILED, "VERSION": "devel"}, ""),
@@ -210,6 +227,17 @@ def test_the_versions_of_build_tools(ask, name):
     path = "/usr/bin"
     version = ask("tools", env={"PATH": path}, names=[name])["versions"][name]
     assert version in start(f"{name} --version", {"PATH": path}).stdout.split()
+
+
+def test_the_version_of_debian_s_clang(ask):
+    files = {
+        "/usr/bin/clang": link("../lib/llvm-14/bin/clang"),
+        "/usr/lib/llvm-14/bin/clang": COMPILED,
+        "/var/lib/dpkg/status": (
+            "Package: clang-14\nStatus: install ok installed\nVersion: 1:14.0.6-12\n\n"
+        ),
+    }
+    assert ask("tools", files, names=["clang"])["versions"] == {"clang": "14.0.6"}
 
 
 def test_a_missing_program_has_the_fix_of_its_hint(ask, tree):
