@@ -49,7 +49,12 @@ def main():
     said = {"bash": answers(bash, lines), "dash": answers(dash, lines)}
 
     valid = [line for line in lines if accepts(bash, line)]
-    false_alarms = [line for line in valid if problems(said["bash"][line], "syntax")]
+    # bash -n does not read the script of an inner `sh -c`, whose problems name that shell.
+    false_alarms = [
+        line
+        for line in valid
+        if any(each["why"].startswith("bash ") for each in problems(said["bash"][line], "syntax"))
+    ]
     only_bash = [line for line in valid if not accepts(dash, line)]
     missed = [line for line in only_bash if not problems(said["dash"][line], "syntax")]
     caught = [line for line in only_bash if line not in missed]
