@@ -72,6 +72,8 @@ bool path_to_parent(char *path) {
 }
 
 const char *path_parent(struct probe *probe, const char *path) {
+    if (!path)
+        return NULL;
     size_t size = strlen(path) + 1;
     char *parent = arena_allocate(&probe->arena, size);
     return parent && path_to_parent(memcpy(parent, path, size)) ? parent : NULL;

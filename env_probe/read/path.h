@@ -13,7 +13,7 @@ int path_join(char joined[SYS_PATH_SIZE], const char *directory, const char *nam
  * The same, in the call's memory and with no limit: a path that is too long fails when it is used.
  */
 const char *path_in(struct probe *probe, const char *directory, const char *name);
-/* The directory that holds `path`, or NULL for a root and when out of memory. */
+/* The directory that holds `path`, or NULL for a root, for NULL and when out of memory. */
 const char *path_parent(struct probe *probe, const char *path);
 /*
  * Whether `path` is `directory` or lies under it. Only the text is compared: resolve links first.

@@ -92,8 +92,7 @@ static struct behind follow_script(struct probe *probe, const char *resolved, co
                                    const char *script) {
     const char *manager = manager_in(probe, script);
     const char *folder = path_parent(probe, resolved);
-    const struct shim shim = {probe, path_base(manager), folder ? path_parent(probe, folder) : NULL,
-                              name};
+    const struct shim shim = {probe, path_base(manager), path_parent(probe, folder), name};
     for (const struct manager *row = managers; row < managers + COUNT_OF(managers); row++) {
         if (!shim.root || strcmp(shim.manager, row->name) != 0)
             continue;

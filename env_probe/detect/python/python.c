@@ -90,9 +90,8 @@ static void find_windows_base(struct python *python, const char *folder) {
 
 static void find_posix_base(struct python *python, const char *home) {
     struct probe *probe = python->tree.probe;
-    const char *folder = path_parent(probe, python->binary);
-    const char *prefix = folder ? path_parent(probe, folder) : NULL;
-    const char *home_prefix = home ? path_parent(probe, home) : NULL;
+    const char *prefix = path_parent(probe, path_parent(probe, python->binary));
+    const char *home_prefix = path_parent(probe, home);
     const char *series = series_in_name(path_base(python->binary));
     if (!series)
         series = series_in_version(probe, python_config_version(python));
@@ -120,7 +119,7 @@ static void find_posix_base(struct python *python, const char *home) {
 static int find_venv(struct python *python, const char *path) {
     struct probe *probe = python->tree.probe;
     const char *folder = path_parent(probe, path);
-    const char *prefix = folder ? path_parent(probe, folder) : NULL;
+    const char *prefix = path_parent(probe, folder);
     if (!prefix)
         return ENOENT;
     int error = python_read(python->tree, path_in(probe, prefix, "pyvenv.cfg"), &python->config);

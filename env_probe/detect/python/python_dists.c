@@ -46,7 +46,7 @@ bool python_has_dist(const struct python_path *path, const char *name) {
 const char *python_module_version(const struct python_path *path, const char *name,
                                   const struct python_module *module) {
     struct probe *probe = path->python->tree.probe;
-    const char *home = module->path ? path_parent(probe, module->path) : NULL;
+    const char *home = path_parent(probe, module->path);
     const char *package = python_package_of(name);
     struct span version = {0};
     size_t count = 0;

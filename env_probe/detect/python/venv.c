@@ -42,7 +42,7 @@ static struct venv named_by(struct probe *probe, const struct project *project,
 static struct venv holding(struct probe *probe, const char *name) {
     const char *path = NULL;
     const char *scripts = search_path_find(probe, name, &path) ? NULL : path_parent(probe, path);
-    const char *prefix = scripts ? path_parent(probe, scripts) : NULL;
+    const char *prefix = path_parent(probe, scripts);
     struct sys_file file;
     if (!prefix)
         return (struct venv){0};
@@ -89,8 +89,7 @@ const char *venv_python(struct probe *probe, const struct venv *venv) {
 }
 
 const char *venv_folder_of(struct probe *probe, const char *python) {
-    const char *bin = path_parent(probe, python);
-    const char *folder = bin ? path_parent(probe, bin) : NULL;
+    const char *folder = path_parent(probe, path_parent(probe, python));
     return folder ? folder : "";
 }
 

@@ -76,7 +76,7 @@ static void apply(struct trust *trust, const char *file, struct span key, const 
     if (!value || !(is_conditional || span_is_any_case(key, "include.path")))
         return;
     const char *path = expand(probe, value);
-    const char *folder = file ? path_parent(probe, file) : NULL;
+    const char *folder = path_parent(probe, file);
     if (path && folder && !path_is_absolute(path))
         path = path_in(probe, folder, path);
     if (!path || (file && leads_out(trust, file, path)))
@@ -111,8 +111,7 @@ static void read_system_files(struct trust *trust, const char *git) {
     if (skips && git_config_is_true(skips))
         return;
     read_file(trust, chosen ? chosen : "/etc/gitconfig", true);
-    const char *bin = chosen ? NULL : path_parent(probe, git);
-    const char *prefix = bin ? path_parent(probe, bin) : NULL;
+    const char *prefix = chosen ? NULL : path_parent(probe, path_parent(probe, git));
     if (prefix && !text_among(prefix, "/ /usr"))
         read_file(trust, path_in(probe, prefix, "etc/gitconfig"), false);
 }

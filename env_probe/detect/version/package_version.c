@@ -92,8 +92,7 @@ static struct span from_homebrew(const char *path) {
 
 /* As in PREFIX/conda-meta/cmake-3.31.2-h74e3db0_1.json. */
 static struct span from_conda(struct probe *probe, const char *path) {
-    const char *bin = path_parent(probe, path);
-    const char *prefix = bin ? path_parent(probe, bin) : NULL;
+    const char *prefix = path_parent(probe, path_parent(probe, path));
     const char *start = arena_format(&probe->arena, "%s-", path_base(path));
     struct texts records = {0};
     if (prefix && text_among(path_base(path), tools))

@@ -207,8 +207,7 @@ static const char *read_version(struct probe *probe, const struct reader *reader
         !span_among_any_case(stem_of(program.path), reader->names) ||
         binary_start(probe->system, program.path, &start) != 0 || start.script.length)
         return NULL;
-    const char *bin = path_parent(probe, program.path);
-    program.prefix = bin ? path_parent(probe, bin) : NULL;
+    program.prefix = path_parent(probe, path_parent(probe, program.path));
     struct span version = program.prefix ? reader->version(&program) : span_of("");
     bool is_sound = version.length <= MAX_VERSION && span_is_word(version, "._+-") &&
                     text_is_digit(*version.start) && !span_ends(version, ".");
