@@ -199,9 +199,9 @@ def test_a_fault_leaves_the_result_as_it_is(told, registry):
     assert plugin.enrich_tool_result("cli_based_tool", view, arguments).result == view
 
 
-def hint(command, output, status=127, kind=abi.OUTCOME_EXITED, config=ON):
+def hint(command, output, status=127, kind=abi.OUTCOME_EXITED, config=ON, flags=0):
     instance = Instance(Library.named("environment"), {"command_shell": "/bin/dash", **config})
-    return instance.hint(Outcome(kind, status, command, output), Call())
+    return instance.hint(Outcome(kind, status, command, output), Call(command_flags=flags))
 
 
 def test_a_host_of_another_kind_gets_the_same_line():
@@ -227,10 +227,9 @@ def test_a_script_that_was_written_for_another_system(tree, name, says):
 
 def test_a_host_that_refuses_outside_paths_gets_no_way_round_that(tree):
     os.environ["HOME"] = str(tree({".local/bin/yasm": SCRIPT}))
-    instance = Instance(Library.named("environment"), {"command_shell": "/bin/dash", **ON})
-    outcome = Outcome(abi.OUTCOME_EXITED, 127, "yasm | wc", "sh: 1: yasm: not found")
-    assert "~/.local/bin/yasm" in instance.hint(outcome, Call())
-    confined = instance.hint(outcome, Call(command_flags=abi.COMMANDS_IN_WORKSPACE))
+    failure = ("yasm | wc", "sh: 1: yasm: not found")
+    assert "~/.local/bin/yasm" in hint(*failure)
+    confined = hint(*failure, flags=abi.COMMANDS_IN_WORKSPACE)
     assert "Fix: ask the operator" in confined
     assert "bin/yasm" not in confined
 
