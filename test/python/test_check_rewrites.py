@@ -17,6 +17,7 @@ COMMANDS = [
     *("echo {} {}", "echo -e {}", "echo -ne {}", "echo {}>o", "echo {}&>o", "echo {} &>>o"),
     *("echo {} >&o", "seq 3&>o", "echo {}|&cat", "for i in {}; do printf x%s $i; done"),
     *("[[ {} == {} ]] && echo same", "[[ -f {} ]] || echo none", "function f {{ echo {}; }}; f"),
+    *("[[ -s a.txt ]] && echo {}", "[[ -d b.txt ]] || echo {}"),
     *("source s.sh", "source ./t.sh", "A=1 source ./t.sh; echo $A", "IFS=:", "X='1 2'"),
     *('for f in s*.sh; do source "$f"; done', "R='\\x1b[31m'", "[ a == a ] && echo yes"),
 ]

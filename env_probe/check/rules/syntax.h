@@ -39,6 +39,5 @@ void judge_zsh_words(const struct step *step);
 
 /* syntax_rewrites.c. Each gives the portable spelling of a part of the line, or NULL if unsure. */
 typedef const char *rewriter(struct arena *arena, const struct shell_mark *mark);
-rewriter rewrite_double_brackets, rewrite_function, rewrite_both_outputs, rewrite_pipe_both,
-    rewrite_file_contents;
+rewriter rewrite_double_brackets, rewrite_both_outputs;
 const char *rewrite_braces(const struct step *step, const struct shell_word *word);

@@ -14,57 +14,13 @@ static const char *end_of(struct span span) {
     return span.start + span.length;
 }
 
-/* An operand of [[ ]] as [ ] needs it, where the shell would split it or expand its globs. */
-static const char *test_operand(struct arena *arena, const struct shell_word *word) {
-    if (word->traits & SHELL_SPLITS)
-        return word->traits & (SHELL_QUOTED | SHELL_TILDE) || strpbrk(word->text, "*?[")
-                   ? NULL
-                   : arena_format(arena, "\"%.*s\"", SPAN_ARGUMENTS(word->source));
-    bool is_all_quoted = span_unquote(word->source).length == strlen(word->text) &&
-                         word->traits & SHELL_QUOTED && word->source.start[0] != '\\';
-    return is_all_quoted || !strpbrk(word->text, "*?[({") ? span_copy(arena, word->source) : NULL;
-}
-
-/* Beside -eq, [[ ]] reads an expression: there a variable may be empty, or 010 may mean 8. */
-static bool is_decimal(const char *operand) {
-    return text_among(operand, "0 $? $# \"$?\" \"$#\"") ||
-           (*operand != '0' && !operand[strspn(operand, "0123456789")]);
-}
-
+/* A test of one plain name, such as [[ -f a.txt ]], means the same in [ ]. */
 const char *rewrite_double_brackets(struct arena *arena, const struct shell_mark *mark) {
-    const char *parts[4] = {0}, *previous_end = mark->source.start + strlen("[[");
-    size_t count = 0;
-    const struct shell_word *last = NULL;
-    for (const struct shell_word *word = mark->command->words; word; word = word->next) {
-        /* What lies between the words is an operator such as && or <. */
-        if (count == COUNT_OF(parts) || span_trim(between(previous_end, word->source.start)).length)
-            return NULL;
-        parts[count] = test_operand(arena, word);
-        if (!parts[count++])
-            return NULL;
-        previous_end = end_of(word->source);
-        last = word;
-    }
-    size_t first = text_among(parts[0], "!");
-    const char *negation = first ? "! " : "", **part = parts + first;
-    if (count - first == 2 && text_among(part[0], "-d -e -f -L -n -r -s -w -x -z"))
-        return arena_format(arena, "[ %s%s %s ]", negation, part[0], part[1]);
-    if (count - first != 3 || *part[0] == '-')
-        return NULL;
-    /* An unquoted variable on the right of = is a pattern. */
-    bool compares_text = text_among(part[1], "= == !=") && !(last->traits & SHELL_SPLITS);
-    bool compares_numbers = text_among(part[1], "-eq -ne -lt -le -gt -ge") && is_decimal(part[0]) &&
-                            is_decimal(part[2]);
-    return compares_text || compares_numbers
-               ? arena_format(arena, "[ %s%s %s %s ]", negation, part[0],
-                              text_among(part[1], "==") ? "=" : part[1], part[2])
-               : NULL;
-}
-
-const char *rewrite_function(struct arena *arena, const struct shell_mark *mark) {
-    /* The body follows the mark, so there is a character after it. */
-    bool has_parentheses = *end_of(mark->source) == '(';
-    return arena_format(arena, "%s%s", mark->command->words->text, has_parentheses ? "" : "() ");
+    struct span inside = {mark->source.start + strlen("[["), mark->source.length - strlen("[[]]")};
+    const struct shell_word *test = mark->command->words;
+    bool is_plain = test && text_among(test->text, "-d -e -f -L -r -s -w -x") && test->next &&
+                    !test->next->next && span_is_word(inside, " -_./");
+    return is_plain ? arena_format(arena, "[%.*s]", SPAN_ARGUMENTS(inside)) : NULL;
 }
 
 const char *rewrite_both_outputs(struct arena *arena, const struct shell_mark *mark) {
@@ -73,17 +29,6 @@ const char *rewrite_both_outputs(struct arena *arena, const struct shell_mark *m
     bool follows_word =
         mark->source.start > mark->command->source.start && mark->source.start[-1] != ' ';
     return arena_format(arena, "%s>%.*s 2>&1", follows_word ? " " : "", SPAN_ARGUMENTS(rest));
-}
-
-const char *rewrite_pipe_both(struct arena *arena, const struct shell_mark *mark) {
-    return arena_format(arena, "%s2>&1 |", mark->source.start[-1] == ' ' ? "" : " ");
-}
-
-const char *rewrite_file_contents(struct arena *arena, const struct shell_mark *mark) {
-    struct span rest = span_trim(span_from(mark->source, strlen("$(")));
-    return span_starts(rest, "<")
-               ? arena_format(arena, "$(cat %.*s", SPAN_ARGUMENTS(span_trim(span_from(rest, 1))))
-               : NULL;
 }
 
 /* Reads a rising range of numbers with no leading zero, such as 1..15. */
