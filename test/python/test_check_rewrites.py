@@ -31,6 +31,7 @@ ONCE_WRONG = [
     "A=1 source ./s.sh; echo $A",
     "echo -e a; ls [^a].txt",
     "echo -e a; echo 'a\\tb'",
+    "[[ -d b.txt ]] || echo {a,b}{c,d}",
 ]
 
 

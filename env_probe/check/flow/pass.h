@@ -20,7 +20,7 @@ struct pass {
     struct verdict verdict;
     struct edit edits[MAX_EDITS];
     size_t edit_count;
-    bool has_problem; /* This pass has found one that is certain. */
+    bool has_problem; /* This pass has found one that a rewrite must correct. */
     bool forbids_rewrite;
 
     const char *given_workspace;       /* As the host spells it. */

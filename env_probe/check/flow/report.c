@@ -47,7 +47,8 @@ void step_report(const struct step *step, struct finding finding, const struct e
     finding.unsure |= step->unsure;
     if (step->command)
         finding.command = step->command->source;
-    pass->has_problem |= !finding.unsure;
+    /* A rewrite must suit the shell in every branch, whether or not that is sure to run. */
+    pass->has_problem |= !finding.unsure || (pass->is_rewrite && finding.kind == FINDING_SYNTAX);
     pass->forbids_rewrite |= !add_edit(step, edit);
     finding.follows_fix = pass->is_rewrite;
     /* If only our own edits need a shell, the rewrite gets one, and that is not reported. */
