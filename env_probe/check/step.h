@@ -46,7 +46,7 @@ struct step {
     const char *wrapper; /* The program that starts it, such as "xargs"; NULL for the shell. */
     bool is_builtin;
     bool as_other_user;   /* Behind sudo or doas. */
-    bool more_arguments;  /* xargs adds some. */
+    bool more_arguments;  /* xargs or find adds some. */
     bool guarded;         /* The line expects that it may fail, as in `x || y`. */
     bool discards_errors; /* Its standard error goes to /dev/null. */
     bool unsure;          /* It may never run, and the line may succeed without it. */

@@ -85,7 +85,8 @@ static void note_written(struct pass *pass, const struct shell_word *word) {
     size_t used = strlen(pass->written_files), room = sizeof pass->written_files - used;
     if (name && span_starts(span_of(name), "/dev/"))
         return;
-    if (!name || strlen(name) + 2 > room)
+    /* A name with a brace is expanded, or is the {} that find and xargs fill in. */
+    if (!name || strchr(name, '{') || strlen(name) + 2 > room)
         pass->changed |= CHANGED_FILES;
     else
         text_copy(pass->written_files + used, room,

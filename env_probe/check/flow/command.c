@@ -91,17 +91,6 @@ static void note_leaving(const struct step *step) {
         pass->left |= SCOPE_SHELL;
 }
 
-/*
- * With no input GNU's xargs still runs its command once, but not with -r or -I. BSD's never does.
- */
-static bool skips_empty_input(const struct step *xargs, const struct step *inner) {
-    for (const struct shell_word *word = xargs->words; word && word != inner->words;
-         word = word->next)
-        if (word->text[0] == '-' && strchr(word->text, 'r'))
-            return true;
-    return !inner->more_arguments || xargs->probe->platform == SYS_DARWIN;
-}
-
 /* NOLINTBEGIN(misc-no-recursion): visit bounds the depth. */
 
 static void visit(struct step *step, struct context context) {
@@ -125,19 +114,10 @@ static void visit(struct step *step, struct context context) {
             rules[i].judge(step);
 
     struct step inner;
-    if (text_among(step->name, "find")) {
-        for (const struct shell_word *rest = step->words; unwrap_find(step, &rest, &inner);) {
-            inner.unsure = context.unsure = true;
-            visit(&inner, context);
-        }
-        note_changes(step);
-    } else if (unwrap(step, &inner)) {
-        if (text_among(step->name, "xargs") && skips_empty_input(step, &inner))
-            inner.unsure = context.unsure = true;
+    if (unwrap(step, &inner))
         visit(&inner, context);
-    } else if (!walk_inner_shell(step, context)) {
+    else if (!walk_inner_shell(step, context))
         note_changes(step);
-    }
     /* What depends on the answer is written for some other machine. */
     pass->has_asked_machine |= text_among(step->name, "which type hash whereis uname") ||
                                (text_among(step->name, "command") && step->words->next &&

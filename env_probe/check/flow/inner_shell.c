@@ -68,6 +68,7 @@ bool walk_inner_shell(const struct step *step, struct context context) {
     shell.is_inner = true;
     context.shell = &shell;
     context.as_other_user = step->as_other_user;
+    context.unsure = step->unsure;
 
     const char *directory = pass->directory;
     pass->directory = step->directory;

@@ -65,8 +65,6 @@ void walk_simple_command(struct pass *pass, const struct shell_command *command,
 
 /* wrappers.c. Fills in the step that `outer` starts; false if it starts none that we can see. */
 bool unwrap(const struct step *outer, struct step *inner);
-/* The same for each -exec of a find, from the word at `rest` on. */
-bool unwrap_find(const struct step *outer, const struct shell_word **rest, struct step *inner);
 
 /* inner_shell.c. Walks the script of `sh -c` or `sh <<E`; false if the step is no such thing. */
 bool walk_inner_shell(const struct step *step, struct context context);

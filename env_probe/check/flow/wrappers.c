@@ -29,24 +29,19 @@ static const struct wrapper {
 
 /* Reads a word of short options. Gives the last word that it takes, or NULL to stop. */
 static const struct shell_word *read_letters(const struct wrapper *wrapper,
-                                             const struct shell_word *word, struct step *inner,
-                                             const char **placeholder) {
+                                             const struct shell_word *word, struct step *inner) {
     for (const char *letter = word->text + 1; *letter; letter++) {
         if (strchr(wrapper->queries, *letter))
             return NULL;
+        /* With these, xargs runs nothing if its input is empty. */
+        inner->unsure |= strchr("rIi", *letter) && text_among(wrapper->name, "xargs");
         if (strchr(wrapper->valued, *letter)) {
             const struct shell_word *last = letter[1] ? word : word->next;
             const char *value = last == word || !last ? letter + 1 : last->text;
-            if (*letter == 'I')
-                *placeholder = value;
             if (*letter == 'u' && last && text_among(wrapper->name, "env"))
                 inner->changed |=
                     CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
             return last;
-        }
-        if (*letter == 'i' && text_among(wrapper->name, "xargs")) {
-            *placeholder = letter[1] ? letter + 1 : "{}";
-            return word;
         }
         if (!strchr(wrapper->flags, *letter)) {
             note_anything_changed(inner->pass);
@@ -57,8 +52,7 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
 }
 
 /* Gives the first word after the options, or NULL. */
-static const struct shell_word *skip_options(const struct wrapper *wrapper, struct step *inner,
-                                             const char **placeholder) {
+static const struct shell_word *skip_options(const struct wrapper *wrapper, struct step *inner) {
     const struct shell_word *word = inner->words->next;
     for (; word && word->text[0] == '-'; word = word ? word->next : NULL) {
         const char *option = word->text;
@@ -68,10 +62,9 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
             return NULL;
         if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
             inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
+        inner->unsure |= text_among(option, "--no-run-if-empty") || strstr(option, "--replace=");
         if (option[1] != '-') {
-            word = read_letters(wrapper, word, inner, placeholder);
-        } else if (span_starts(span_of(option), "--replace=")) {
-            *placeholder = option + strlen("--replace=");
+            word = read_letters(wrapper, word, inner);
         } else if (!text_among(option, wrapper->long_flags) &&
                    (!strchr(option, '=') || wrapper->takes_assignments)) {
             note_anything_changed(inner->pass);
@@ -81,30 +74,33 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
     return word;
 }
 
-/* Copies the words before `end`. Those that hold the placeholder are no longer literal. */
-static const struct shell_word *copy_words(struct arena *arena, const struct shell_word *word,
-                                           const struct shell_word *end, const char *placeholder) {
-    struct shell_word *first = NULL;
-    for (struct shell_word **to = &first; word != end; word = word->next, to = &(*to)->next) {
-        *to = arena_allocate(arena, sizeof **to);
-        if (!*to)
-            return NULL;
-        **to = (struct shell_word){NULL, word->source, word->text, word->traits};
-        if (strstr(word->text, placeholder))
-            (*to)->traits |= SHELL_EXPANDS;
-    }
-    return first;
+static const struct shell_word *next_exec(const struct shell_word *word) {
+    while (word && !text_among(word->text, "-exec -execdir -ok -okdir"))
+        word = word->next;
+    return word;
+}
+
+/* Only the first -exec is followed, and its words run on to the end of find's own. */
+static bool unwrap_find(struct step *inner) {
+    const struct shell_word *action = next_exec(inner->words);
+    if (action && next_exec(action->next))
+        note_anything_changed(inner->pass);
+    inner->words = action ? action->next : NULL;
+    inner->unsure = inner->more_arguments = true;
+    inner->directory = NULL;
+    return inner->words;
 }
 
 bool unwrap(const struct step *outer, struct step *inner) {
+    *inner = *outer;
+    inner->wrapper = outer->name;
+    if (text_among(outer->name, "find"))
+        return unwrap_find(inner);
     const struct wrapper *wrapper = wrappers;
     while (strcmp(wrapper->name, outer->name) != 0)
         if (++wrapper == wrappers + COUNT_OF(wrappers))
             return false;
-    *inner = *outer;
-    inner->wrapper = wrapper->name;
-    const char *placeholder = NULL;
-    const struct shell_word *word = skip_options(wrapper, inner, &placeholder);
+    const struct shell_word *word = skip_options(wrapper, inner);
     for (unsigned i = 0; word && i < wrapper->operands; i++)
         word = word->next;
     for (; word && wrapper->takes_assignments && strchr(word->text, '='); word = word->next)
@@ -114,29 +110,10 @@ bool unwrap(const struct step *outer, struct step *inner) {
         inner->changed |= CHANGED_VARIABLES;
     } else if (text_among(wrapper->name, "xargs")) {
         inner->input = (struct span){0};
-        inner->more_arguments = !placeholder;
+        inner->more_arguments = true;
+        /* With no input, GNU's xargs runs its command once, and BSD's does not. */
+        inner->unsure |= outer->probe->platform == SYS_DARWIN;
     }
-    inner->words = placeholder ? copy_words(&outer->probe->arena, word, NULL, placeholder) : word;
-    return inner->words;
-}
-
-bool unwrap_find(const struct step *outer, const struct shell_word **rest, struct step *inner) {
-    const struct shell_word *action = *rest;
-    while (action && !text_among(shell_literal(action), "-exec -execdir -ok -okdir"))
-        action = action->next;
-    if (!action)
-        return false;
-    const struct shell_word *end = action->next, *previous = action;
-    for (; end && !text_among(end->text, text_among(previous->text, "{}") ? "; +" : ";");
-         end = end->next)
-        previous = end;
-    if (!end) /* find refuses this, and runs nothing. */
-        return false;
-    *rest = end;
-    *inner = *outer;
-    inner->wrapper = "find";
-    inner->more_arguments = false;
-    inner->directory = strstr(action->text, "dir") ? NULL : outer->directory;
-    inner->words = copy_words(&outer->probe->arena, action->next, end, "{}");
-    return inner->words;
+    inner->words = word;
+    return word;
 }
