@@ -76,19 +76,13 @@ static void find_input(struct step *step, struct context context) {
 }
 
 /* After `exit`, `return` or `break`, the commands that follow may never run. */
-static void note_leaving(const struct step *step) {
-    struct pass *pass = step->pass;
+static bool may_leave(const struct step *step) {
     const char *status = shell_literal(step->words->next);
     /* With `cd x || exit 1` the line fails either way, so what follows is still judged. */
-    bool may_succeed =
-        !step->unsure || pass->has_asked_machine || !status || text_among(status, "0");
-    if (text_among(step->typed, "break continue"))
-        pass->left |= SCOPE_LOOP;
-    else if (text_among(step->typed, "return"))
-        pass->left |= SCOPE_FUNCTION;
-    else if ((text_among(step->typed, "exec") && step->words->next) ||
-             (text_among(step->typed, "exit") && may_succeed))
-        pass->left |= SCOPE_SHELL;
+    if (text_among(step->typed, "exit"))
+        return !step->unsure || !status || text_among(status, "0");
+    return text_among(step->typed, "break continue return") ||
+           (text_among(step->typed, "exec") && step->words->next);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): visit bounds the depth. */
@@ -118,12 +112,7 @@ static void visit(struct step *step, struct context context) {
         visit(&inner, context);
     else if (!walk_inner_shell(step, context))
         note_changes(step);
-    /* What depends on the answer is written for some other machine. */
-    pass->has_asked_machine |= text_among(step->name, "which type hash whereis uname") ||
-                               (text_among(step->name, "command") && step->words->next &&
-                                text_among(step->words->next->text, "-v -V"));
-    if (step->is_builtin)
-        note_leaving(step);
+    pass->may_have_left |= step->is_builtin && may_leave(step);
 }
 
 void walk_simple_command(struct pass *pass, const struct shell_command *command,

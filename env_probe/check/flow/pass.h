@@ -7,8 +7,6 @@ enum { MAX_LOOKUPS = 256, MAX_FUNCTIONS = 64, MAX_VARIABLES = 64, MAX_EDITS = 32
 
 #define LIMIT_OF_DEPTH "the command is over the limit of 32 nested levels"
 
-enum scope { SCOPE_LOOP = 1 << 0, SCOPE_FUNCTION = 1 << 1, SCOPE_SHELL = 1 << 2 };
-
 struct pass {
     struct probe *probe;
     struct span line;
@@ -26,8 +24,7 @@ struct pass {
     const char *given_workspace;       /* As the host spells it. */
     const char *workspace, *directory; /* As in struct step. */
     unsigned changed;                  /* enum change */
-    unsigned left;                     /* enum scope: those that the line may have left by now. */
-    bool has_asked_machine;            /* It has run a test such as `command -v x`. */
+    bool may_have_left;                /* It has met exit, break or the like. */
     char written_files[1024];          /* Their names, with a newline after each. */
     struct variable {
         struct span name;

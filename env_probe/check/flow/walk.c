@@ -16,18 +16,10 @@ static void walk_list(struct pass *pass, const struct shell_command *first, stru
 static void walk_apart(struct pass *pass, const struct shell_command *first,
                        struct context context) {
     const char *directory = pass->directory;
-    unsigned left = pass->left;
+    bool may_have_left = pass->may_have_left;
     walk_list(pass, first, context);
     pass->directory = directory;
-    pass->left = left;
-}
-
-/* Walks a body that `break` or `return` can leave. */
-static void walk_scope(struct pass *pass, const struct shell_command *first, enum scope scope,
-                       struct context context) {
-    unsigned left_before = pass->left & scope;
-    walk_list(pass, first, context);
-    pass->left = (pass->left & ~(unsigned)scope) | left_before;
+    pass->may_have_left = may_have_left;
 }
 
 /* For if, while, until and case. Only a first condition is sure to run. */
@@ -39,10 +31,7 @@ static void walk_branches(struct pass *pass, const struct shell_command *command
         struct context own = context;
         own.guarded |= is_condition && body->next;
         own.unsure |= !has_conditions || body != command->bodies;
-        if (command->kind == SHELL_WHILE || command->kind == SHELL_UNTIL)
-            walk_scope(pass, body->first, SCOPE_LOOP, own);
-        else
-            walk_list(pass, body->first, own);
+        walk_list(pass, body->first, own);
         is_condition = has_conditions && !is_condition;
     }
 }
@@ -56,7 +45,7 @@ static void walk_for(struct pass *pass, const struct shell_command *loop, struct
         note_assignment(pass, loop->words);
     context.unsure |= !value;
     context.is_last = false;
-    walk_scope(pass, loop->bodies->first, SCOPE_LOOP, context);
+    walk_list(pass, loop->bodies->first, context);
 }
 
 static struct function *find_function(struct pass *pass, const char *name) {
@@ -87,7 +76,7 @@ bool walk_function(struct pass *pass, const char *name, struct context context) 
         return true;
     }
     function->was_walked = true;
-    walk_scope(pass, function->body, SCOPE_FUNCTION, context);
+    walk_list(pass, function->body, context);
     return true;
 }
 
@@ -107,7 +96,7 @@ static bool discards_errors(const struct shell_command *command) {
 
 static void walk_command(struct pass *pass, const struct shell_command *command,
                          struct context context) {
-    context.unsure |= pass->left != 0;
+    context.unsure |= pass->may_have_left;
     context.discards_errors |= discards_errors(command);
     struct context inner = context;
     inner.is_last = false;
