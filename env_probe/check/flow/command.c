@@ -34,39 +34,13 @@ struct step step_for(struct pass *pass, const struct shell_command *command,
                          .unsure = context.unsure};
 }
 
-/* The body of <<- as the command gets it. */
-static struct span without_leading_tabs(struct arena *arena, struct span body) {
-    char *text = arena_allocate(arena, body.length + 1);
-    size_t length = 0;
-    for (size_t i = 0; text && i < body.length; i++)
-        if (body.start[i] != '\t' || (length && text[length - 1] != '\n'))
-            text[length++] = body.start[i];
-    return (struct span){text, length};
-}
-
-static const struct shell_redirect *input_redirect(const struct shell_command *command) {
+static void find_input(struct step *step) {
     const struct shell_redirect *last = NULL;
-    for (const struct shell_redirect *each = command->redirects; each; each = each->next)
+    for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
         if (each->descriptor == 0)
             last = each;
-    return last;
-}
-
-/* The heredoc of a plain `cat <<E` that is piped into the command, or NULL. */
-static const struct shell_redirect *piped_heredoc(const struct shell_command *first,
-                                                  const struct shell_command *command) {
-    bool is_cat = first && first->next == command && first->kind == SHELL_SIMPLE &&
-                  text_among(shell_literal(first->words), "cat") && !first->words->next;
-    return is_cat && first->redirects && !first->redirects->next ? input_redirect(first) : NULL;
-}
-
-static void find_input(struct step *step, struct context context) {
-    const struct shell_redirect *last = input_redirect(step->command);
-    last = last ? last : piped_heredoc(context.pipeline, step->command);
     if (last && last->heredoc.start) {
-        struct span body = last->heredoc;
-        step->input =
-            last->symbol[2] == '-' ? without_leading_tabs(&step->probe->arena, body) : body;
+        struct span body = step->input = last->heredoc;
         step->input_expands =
             !(last->target->traits & SHELL_QUOTED) &&
             (span_find(body, "$") || span_find(body, "`") || span_find(body, "\\"));
@@ -122,7 +96,7 @@ void walk_simple_command(struct pass *pass, const struct shell_command *command,
     if (!command->words)
         return;
     struct step step = step_for(pass, command, context);
-    find_input(&step, context);
+    find_input(&step);
     visit(&step, context);
 }
 

@@ -45,8 +45,7 @@ struct context {
     unsigned depth;
     unsigned changed; /* By the wrappers of an inner shell. */
     bool guarded, discards_errors, unsure, as_other_user;
-    const struct shell_command *pipeline; /* The first command of the one that it is in. */
-    bool is_last;                         /* If it fails, so does the line. */
+    bool is_last; /* If it fails, so does the line. */
 };
 
 /* walk.c */

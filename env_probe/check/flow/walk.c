@@ -133,7 +133,6 @@ static void walk_pipeline(struct pass *pass, const struct shell_command *first,
     const char *directory = pass->directory;
     const struct shell_command *command = first;
     unsigned before = pass->changed, after = before;
-    context.pipeline = first;
     for (;; command = command->next) {
         struct context own = context;
         /* A line that throws a command's errors away and goes on expects that it may fail. */

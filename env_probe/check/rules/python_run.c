@@ -122,29 +122,6 @@ static bool read_options(const struct shell_word *word, struct python_launch *la
     return true;
 }
 
-/* Follows a PYTHONPATH that is set before the command itself, and lies in the workspace. */
-static bool follow_pythonpath(const struct step *step, struct python_launch *launch) {
-    const struct shell_word *last = NULL;
-    for (const struct shell_word *word = step->command->assignments; word; word = word->next)
-        if (span_starts(span_of(word->text), "PYTHONPATH="))
-            last = word;
-    if (!last || step->wrapper || !shell_literal(last) || strchr(last->text, '~'))
-        return false;
-    struct arena *arena = &step->probe->arena;
-    struct span entry;
-    for (struct span rest = span_of(strchr(last->text, '=') + 1); span_next(&rest, ':', &entry);) {
-        const char *path = NULL;
-        enum file_place place =
-            step_find_file(step, entry.length ? span_copy(arena, entry) : ".", &path);
-        if (place == FILE_INSIDE)
-            texts_add(arena, &launch->folders, path);
-        else if (place != FILE_ABSENT)
-            return false;
-    }
-    launch->replaces_pythonpath = true;
-    return true;
-}
-
 static void add_folders(const struct step *step, struct python_run *run, const char *first,
                         bool has_safe_path) {
     struct probe *probe = step->probe;
@@ -156,7 +133,7 @@ static void add_folders(const struct step *step, struct python_run *run, const c
     run->may_find_more |= step_may_have_set(
         step, "HOME PYTHONHOME PYTHONNOUSERSITE PYTHONPLATLIBDIR PYTHONSAFEPATH PYTHONUSERBASE");
     if (reads_variables && step_may_have_set(step, "PYTHONPATH"))
-        run->may_find_more |= !follow_pythonpath(step, &run->launch);
+        run->may_find_more = true;
     else if (variable_nonempty(probe, "PYTHONPATH")) /* Its entries may be relative. */
         run->may_find_more |= step->directory != step->workspace;
 }
@@ -184,10 +161,7 @@ bool python_run_of(const struct step *step, struct python_run *run) {
     } else if (line.mode == 'c') {
         run->code = known_part(step, span_of(line.value), SHELL_UNKNOWN_PART);
     } else if (strcmp(line.value, "-") == 0) {
-        const struct shell_redirect *input = step->wrapper ? NULL : step->command->redirects;
         run->code = known_part(step, step->input, step->input_expands ? "$`\\" : "");
-        if (input && !input->next && text_among(input->symbol, "<") && input->descriptor == 0)
-            (void)read_script(step, shell_literal(input->target), run);
     } else {
         first = read_script(step, shell_literal(line.word), run);
     }

@@ -203,7 +203,7 @@ struct python_path python_path_of(const struct python *python, const struct pyth
     for (size_t i = 0; i < launch->folders.count; i++)
         (void)add_in(&path, probe->real, launch->folders.items[i], PYTHON_LOCAL);
     const char *entries = variable_nonempty(probe, "PYTHONPATH");
-    if (entries && reads_variables && !launch->replaces_pythonpath)
+    if (entries && reads_variables)
         add_pythonpath(&path, entries);
     add_standard(&path);
     add_all_sites(&path, !launch->ignores_user_site &&

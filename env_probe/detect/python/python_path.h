@@ -19,10 +19,9 @@ struct python_folder {
 
 /* How a command starts Python. A zeroed one is `python3 -P`. */
 struct python_launch {
-    struct texts folders;     /* The script's or the current one, in the workspace. */
-    bool ignores_variables;   /* -E */
-    bool ignores_user_site;   /* -s */
-    bool replaces_pythonpath; /* `folders` ends with the command's own PYTHONPATH. */
+    struct texts folders;   /* The script's or the current one, in the workspace. */
+    bool ignores_variables; /* -E */
+    bool ignores_user_site; /* -s */
 };
 
 struct python_path {
