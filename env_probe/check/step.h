@@ -16,7 +16,7 @@ enum change {
     CHANGED_PATH = 1 << 0,      /* What a name runs: PATH, an alias, `.` or eval. */
     CHANGED_INSTALLED = 1 << 1, /* Which programs and modules are installed. */
     CHANGED_VARIABLES = 1 << 2, /* Any variable. For a given one, ask step_may_have_set. */
-    CHANGED_FILES = 1 << 3,     /* Any file. For a given one, ask step_may_have_written. */
+    CHANGED_FILES = 1 << 3,     /* Any file. Ask step_files_may_differ. */
     CHANGED_OPTIONS = 1 << 4,   /* The shell's own options. */
 };
 
@@ -89,8 +89,8 @@ bool step_site(const struct step *step, struct site *site);
 bool step_may_have_set(const struct step *step, const char *names);
 /* The text that the line has given a variable, if it has set it just once; else NULL. */
 const char *step_value_of(const struct step *step, struct span name);
-/* Whether it may have made or changed a file whose name contains `name`, such as a module's. */
-bool step_may_have_written(const struct step *step, const char *name);
+/* Whether the step may meet other files than we see now, as the line has yet to write them. */
+bool step_files_may_differ(const struct step *step);
 
 enum file_place {
     FILE_INSIDE,    /* It exists in the workspace. */

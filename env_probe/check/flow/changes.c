@@ -16,7 +16,7 @@ static const char readers[] =
     "hostname id jobs jq kill ls md5sum nl nproc od paste pgrep pkill printenv printf ps pwd "
     "readlink realpath return rev rg seq sha1sum sha256sum shift sleep stat strings sudo tac tail "
     "test time tr trap tree true type ulimit umask uname uptime wait wc whereis which whoami xargs";
-/* These make no file executable, and change only those that their arguments name. */
+/* These make no file executable, so they install nothing. */
 static const char plain_writers[] = "awk find mkdir rm rmdir sed sort tee touch uniq";
 
 static const struct variable *find_variable(const struct pass *pass, struct span name) {
@@ -45,10 +45,8 @@ const char *step_value_of(const struct step *step, struct span name) {
     return variable && !(step->changed & CHANGED_VARIABLES) ? variable->value : NULL;
 }
 
-bool step_may_have_written(const struct step *step, const char *name) {
-    const char *written = step->pass->written_files;
-    return step->pass->time == CHECK_BEFORE_RUN &&
-           (step->changed & CHANGED_FILES || (*written && strstr(written, name)));
+bool step_files_may_differ(const struct step *step) {
+    return step->pass->time == CHECK_BEFORE_RUN && step->changed & CHANGED_FILES;
 }
 
 static void note_unseen_script(struct pass *pass) {
@@ -80,24 +78,11 @@ void note_assignment(struct pass *pass, const struct shell_word *word) {
     note_variable(pass, name, is_known ? word->text + name.length + 1 : NULL);
 }
 
-static void note_written(struct pass *pass, const struct shell_word *word) {
-    const char *name = shell_literal(word);
-    size_t used = strlen(pass->written_files), room = sizeof pass->written_files - used;
-    if (name && span_starts(span_of(name), "/dev/"))
-        return;
-    /* A name with a brace is expanded, or is the {} that find and xargs fill in. */
-    if (!name || strchr(name, '{') || strlen(name) + 2 > room)
-        pass->changed |= CHANGED_FILES;
-    else
-        text_copy(pass->written_files + used, room,
-                  arena_format(&pass->probe->arena, "%s\n", name));
-}
-
 void note_side_effects(const struct step *step) {
     for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
-        if (strchr(each->symbol, '>') &&
+        if (strchr(each->symbol, '>') && !span_starts(span_of(each->target->text), "/dev/") &&
             !(text_among(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
-            note_written(step->pass, each->target);
+            step->pass->changed |= CHANGED_FILES;
     for (const struct shell_mark *mark = step->command->marks; mark; mark = mark->next) {
         const char *end = mark->source.start + mark->source.length;
         if (mark->construct == SHELL_VARIABLE && mark->source.start[-1] == '{' &&
@@ -161,13 +146,7 @@ static bool only_reads(const struct step *step) {
 }
 
 void note_changes(const struct step *step) {
-    if (note_shell_state(step) || only_reads(step))
-        return;
-    if (!text_among(step->name, plain_writers))
-        step->pass->changed |= CHANGED_FILES | CHANGED_INSTALLED;
-    else if (step->more_arguments)
-        step->pass->changed |= CHANGED_FILES;
-    else
-        for (const struct shell_word *word = step->words->next; word; word = word->next)
-            note_written(step->pass, word);
+    if (!note_shell_state(step) && !only_reads(step))
+        step->pass->changed |=
+            CHANGED_FILES | (text_among(step->name, plain_writers) ? 0 : CHANGED_INSTALLED);
 }

@@ -25,7 +25,6 @@ struct pass {
     const char *workspace, *directory; /* As in struct step. */
     unsigned changed;                  /* enum change */
     bool may_have_left;                /* It has met exit, break or the like. */
-    char written_files[1024];          /* Their names, with a newline after each. */
     struct variable {
         struct span name;
         const char *value; /* NULL if it is unknown. */

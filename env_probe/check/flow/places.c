@@ -11,15 +11,6 @@
 
 enum { MAX_NAME_BYTES = 255, MAX_PATH_BYTES = 1024 };
 
-static bool may_have_written_any_name(const struct step *step, const char *path) {
-    struct span name;
-    for (struct span rest = span_of(path); span_next(&rest, '/', &name);)
-        if (name.length && !span_among(name, ". ..") &&
-            step_may_have_written(step, span_copy(&step->probe->arena, name)))
-            return true;
-    return false;
-}
-
 enum file_place step_find_file(const struct step *step, const char *name, const char **path) {
     const char *from = step->directory, *given = step->pass->given_workspace;
     if (step->workspace && path_is_absolute(name)) {
@@ -28,14 +19,13 @@ enum file_place step_find_file(const struct step *step, const char *name, const 
             name = path_in(step->probe, ".", name + strlen(given));
     }
     if (!from || !step->workspace || !*name || strlen(name) > MAX_PATH_BYTES ||
-        !step_spend_lookup(step) || may_have_written_any_name(step, name))
+        step_files_may_differ(step) || !step_spend_lookup(step))
         return FILE_UNKNOWN;
     struct walk walk = walk_within(step->probe, step->workspace, from, name);
     *path = walk.error == EXDEV ? walk.link : walk.path;
     if (walk.error == EXDEV)
         return walk.link ? FILE_LINKS_OUT : FILE_UNKNOWN;
-    if ((walk.error && !file_is_absent(walk.error)) ||
-        may_have_written_any_name(step, walk.path + strlen(step->workspace)))
+    if (walk.error && !file_is_absent(walk.error))
         return FILE_UNKNOWN;
     return walk.error ? FILE_ABSENT : FILE_INSIDE;
 }
@@ -52,7 +42,7 @@ static bool has_relative_entry(const char *path) {
 static bool may_select_anew(const struct step *step) {
     return step->directory != step->workspace ||
            step_may_have_set(step, "ASDF_ DEVELOPER_DIR HOME JAVA_HOME PYENV_ RBENV_ RUSTUP_") ||
-           step_may_have_written(step, "version") || step_may_have_written(step, "toolchain") ||
+           step_files_may_differ(step) ||
            (step->words && step->words->next && step->words->next->text[0] == '+');
 }
 

@@ -85,8 +85,5 @@ enum glob_result match_glob(const struct step *step, const struct shell_word *wo
         for (const char *letter = names.items[i]; *letter; letter++)
             is_exact &= (unsigned char)*letter < 0x80 || !strpbrk(pattern, "?[");
     }
-    bool may_have_changed = step_may_have_written(step, "");
-    return is_exact && !strstr(text, "**") && (!may_have_changed || *pattern == '-')
-               ? GLOB_MATCHES_NOTHING
-               : GLOB_UNKNOWN;
+    return is_exact && !strstr(text, "**") ? GLOB_MATCHES_NOTHING : GLOB_UNKNOWN;
 }

@@ -40,8 +40,7 @@ static bool is_new(struct search *search, const char *key) {
 }
 
 static void add_missing(struct search *search, const char *name) {
-    bool may_be_supplied = search->doubt == DOUBT_ALL ||
-                           step_may_have_written(search->step, name) ||
+    bool may_be_supplied = search->doubt == DOUBT_ALL || step_files_may_differ(search->step) ||
                            (search->doubt == DOUBT_OWN_MODULES && !python_package_of(name));
     if (!may_be_supplied)
         texts_add_once(search->arena, &search->missing, name);
@@ -69,8 +68,7 @@ static void follow_code(struct search *search, struct span code, const char *fol
 static bool follow_file(struct search *search, const char *path, int depth) {
     const struct step *step = search->step;
     struct span code;
-    bool may_read =
-        depth < MAX_DEPTH && search->files < MAX_FILES && !step_may_have_written(step, ".py");
+    bool may_read = depth < MAX_DEPTH && search->files < MAX_FILES && !step_files_may_differ(step);
     int error = may_read ? python_read(step->probe->real, path, &code) : 0;
     if (file_is_absent(error))
         return false;

@@ -37,8 +37,7 @@ static bool read_request(const struct step *step, const struct shell_word *word,
 
 static bool may_be_reconfigured(const struct step *step) {
     return step_may_have_set(step, "HOME XDG_CONFIG_DIRS XDG_CONFIG_HOME PIP_") ||
-           step->changed & CHANGED_INSTALLED || step_may_have_written(step, "pip") ||
-           step_may_have_written(step, "EXTERNALLY");
+           step->changed & CHANGED_INSTALLED || step_files_may_differ(step);
 }
 
 void judge_pip(const struct step *step, const struct python *python,

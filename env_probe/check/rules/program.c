@@ -122,8 +122,6 @@ static void judge_startup(const struct step *step, const char *path) {
                                                 : fix_for_interpreter(step, startup.missing));
     /* The cause is news without a fix where the shell's own message blames the script. */
     finding.is_final = !startup.missing.length;
-    /* An earlier command may have made the interpreter, as one that makes a venv does. */
-    finding.unsure |= step_may_have_written(step, "") && !has_cr;
     step_report(step, finding, NULL);
 }
 
