@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -79,6 +80,10 @@ int sys_may_execute(const char *path) {
 
 int sys_may_write(const char *path) {
     return access(path, W_OK) < 0 ? errno : 0;
+}
+
+bool sys_matches(const char *glob, const char *name) {
+    return fnmatch(glob, name, FNM_NOESCAPE | FNM_PERIOD) != FNM_NOMATCH;
 }
 
 int sys_list(const char *path, int (*visit)(const char *name, void *state), void *state) {

@@ -93,6 +93,8 @@ struct sys_mount {
 int sys_mount(const char *path, struct sys_mount *mount);
 /* Shows each name in a directory to `visit`, and stops with the first error that it returns. */
 int sys_list(const char *path, int (*visit)(const char *name, void *state), void *state);
+/* Whether a shell's glob matches the name. Never on Windows, where no glob is judged. */
+bool sys_matches(const char *glob, const char *name);
 /* EINVAL when the path is no link. */
 int sys_read_link(const char *path, char target[SYS_PATH_SIZE]);
 int sys_current_directory(char path[SYS_PATH_SIZE]);

@@ -161,6 +161,11 @@ int sys_mount(const char *path, struct sys_mount *mount) {
     return ENOSYS;
 }
 
+bool sys_matches(const char *glob, const char *name) {
+    (void)glob, (void)name;
+    return false;
+}
+
 int sys_list(const char *path, int (*visit)(const char *name, void *state), void *state) {
     wchar_t storage[WIDE_SIZE];
     wchar_t *pattern = NULL;

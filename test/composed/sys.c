@@ -5,6 +5,7 @@
 #include "env_probe/sys/sys.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,6 +181,10 @@ int sys_mount(const char *path, struct sys_mount *mount) {
     *mount =
         (struct sys_mount){.is_read_only = number("read_only"), .ignores_setuid = number("nosuid")};
     return sys_platform() == SYS_WINDOWS ? ENOSYS : 0;
+}
+
+bool sys_matches(const char *glob, const char *name) {
+    return fnmatch(glob, name, FNM_NOESCAPE | FNM_PERIOD) != FNM_NOMATCH;
 }
 
 int sys_list(const char *path, int (*visit)(const char *name, void *state), void *state) {

@@ -33,29 +33,6 @@ bool means_braces(const struct argument *argument) {
            !strstr(word->text, "@{") && !strstr(word->text, "{{");
 }
 
-/* A range or a negation between brackets stands for any one character. */
-static bool may_match(const char *pattern, const char *name) {
-    const char *after_star = NULL, *retry = NULL;
-    while (*name) {
-        const char *close = *pattern == '[' && pattern[1] ? strchr(pattern + 2, ']') : NULL;
-        bool is_set = close && strcspn(pattern + 1, "!^-[") >= (size_t)(close - pattern) - 1;
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = name;
-        } else if (close ? !is_set || memchr(pattern + 1, *name, (size_t)(close - pattern) - 1)
-                         : *pattern == '?' || *pattern == *name) {
-            pattern = close ? close + 1 : pattern + 1;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
-
 /* Only the first name with a wildcard is matched: that is enough to prove that nothing does. */
 enum glob_result match_glob(const struct step *step, const struct shell_word *word) {
     enum { MAX_PATTERN_BYTES = 128, MAX_ENTRIES = 2048, LOOKUPS_PER_LISTING = 16 };
@@ -80,7 +57,7 @@ enum glob_result match_glob(const struct step *step, const struct shell_word *wo
         return GLOB_UNKNOWN;
     bool is_exact = true;
     for (size_t i = 0; i < names.count; i++) {
-        if ((names.items[i][0] != '.' || pattern[0] == '.') && may_match(pattern, names.items[i]))
+        if (sys_matches(pattern, names.items[i]))
             return GLOB_MATCHES;
         for (const char *letter = names.items[i]; *letter; letter++)
             is_exact &= (unsigned char)*letter < 0x80 || !strpbrk(pattern, "?[");
