@@ -8,7 +8,6 @@
 #include "env_probe/detect/program/startup.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
-#include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
 
@@ -70,15 +69,9 @@ static void report_cure(const struct step *step, const struct program *program) 
 
 static void report_missing(const struct step *step, const struct program *program) {
     struct arena *arena = &step->probe->arena;
-    const struct shell_word *next = step->words->next;
     const char *why = program->broken ? program->broken : "it is not on PATH";
     const char *path = NULL;
-    if (text_among(step->name, "sudo") && process_is_privileged()) {
-        bool is_plain = next && next->text[0] != '-' && !(next->traits & SHELL_ASSIGNS) &&
-                        next->source.start == step->words->source.start + strlen("sudo ");
-        report(step, why, "leave it out: you are root",
-               &(struct edit){{step->words->source.start, strlen("sudo ")}, is_plain ? "" : NULL});
-    } else if (step->wrapper && known_shell_has_builtin(step->shell, step->name)) {
+    if (step->wrapper && known_shell_has_builtin(step->shell, step->name)) {
         report(step, "it is built into the shell",
                arena_format(arena, "run it without %s, which starts only programs", step->wrapper),
                NULL);
