@@ -106,20 +106,17 @@ static bool is_unsettling(struct span name) {
     return name.length > 1 && span_among(name, unsettling_names);
 }
 
-static void add_module(struct reader *reader, struct span package, struct span name) {
+static void add_module(struct reader *reader, struct span name) {
     struct python_imports *imports = &reader->imports;
     bool is_sure = reader->always_runs && !imports->has_unsettling_code;
     struct texts *list = is_sure ? &imports->always : &imports->sometimes;
     bool is_plain = span_is_word(name, "_.") && !text_is_digit(*name.start) &&
-                    package.length + name.length < PYTHON_MAX_NAME_BYTES;
-    if (!is_plain && !package.length)
+                    name.length < PYTHON_MAX_NAME_BYTES;
+    if (!is_plain)
         unsettle(reader); /* We cannot follow that module, and it may do anything. */
     if (!is_plain || list->count == PYTHON_MAX_IMPORTS)
         return;
-    const char *dot = package.length && !span_ends(package, ".") ? "." : "";
-    texts_add_once(reader->arena, list,
-                   arena_format(reader->arena, "%.*s%s%.*s", (int)package.length, package.start,
-                                dot, (int)name.length, name.start));
+    texts_add_once(reader->arena, list, span_copy(reader->arena, name));
     if (!imports->sometimes.count)
         imports->before_conditional = imports->always.count;
 }
@@ -142,7 +139,7 @@ static void read_import(struct reader *reader) {
     if (span_is(scanner->token, "from")) {
         advance(scanner);
         package = read_dotted_name(scanner);
-        add_module(reader, span_of(""), package);
+        add_module(reader, package);
         if (!span_is_word(package, "_."))
             return;
     }
@@ -150,8 +147,8 @@ static void read_import(struct reader *reader) {
         advance(scanner);
         struct span name = read_dotted_name(scanner);
         bool is_renamed = span_is(scanner->token, "as");
-        if (name.length)
-            add_module(reader, package, name);
+        if (name.length && !package.length)
+            add_module(reader, name);
         if ((is_renamed && (is_unsettling(name) || span_is(name, "sys"))) ||
             (span_is(package, "sys") && (span_is(name, "path") || span_is(scanner->token, "*"))) ||
             span_starts(package, "pip") || span_is(package, "builtins"))

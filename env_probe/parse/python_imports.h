@@ -6,8 +6,8 @@
 enum { PYTHON_MAX_IMPORTS = 128, PYTHON_MAX_NAME_BYTES = 100 };
 
 /*
- * A name is dotted, and starts with dots if it is relative. `from a import b` gives a and a.b, as b
- * may be a module. Code is unsettling if it may exit, install, write a file or change sys.path.
+ * A name is dotted, and starts with dots if it is relative. `from a import b` gives only a. Code is
+ * unsettling if it may exit, install, write a file or change sys.path.
  */
 struct python_imports {
     struct texts always;       /* Not indented, and before any unsettling code. In order. */

@@ -46,7 +46,8 @@ static void judge_new_venv(const struct step *step, const struct python_run *run
 }
 
 static void judge_run(const struct step *step, const struct python_run *run) {
-    struct texts missing = run->may_find_more ? (struct texts){0} : missing_modules_of(step, run);
+    bool may_find_more = run->may_find_more || step_files_may_differ(step);
+    struct texts missing = may_find_more ? (struct texts){0} : missing_modules_of(step, run);
     if (missing.count)
         report(step, run, missing);
     else if (text_among(run->module, "pip") && !run->may_find_more)
