@@ -12,6 +12,20 @@ static const char wrappers[] =
 static const char runners[] = "conda hatch pdm pipenv pixi poetry uv"; /* As in `uv run`. */
 static const char shells[] = "sh bash dash zsh ksh";
 
+/* The wrappers' options whose value is the next word, and may look like a program's name. */
+static const struct {
+    const char *wrapper, *options;
+} valued[] = {
+    {"conda", "-n -p --name --prefix"},
+    {"env", "-u --unset"},
+    {"npx", "-p --package"},
+    {"sudo", "-g -u"},
+    {"time", "-f -o"},
+    {"timeout", "-s --signal"},
+    {"uv", "-p --extra --group --python --with"},
+    {"xargs", "-I -a -d"},
+};
+
 struct listing {
     struct arena *arena;
     struct typed *first, **end;
@@ -24,6 +38,13 @@ static bool is_wrappers_own(const struct shell_word *word) {
            text_among(word->text, "{}");
 }
 
+static bool takes_value(const char *wrapper, const struct shell_word *option) {
+    for (size_t i = 0; i < COUNT_OF(valued); i++)
+        if (text_among(wrapper, valued[i].wrapper))
+            return option->next && text_among(option->text, valued[i].options);
+    return false;
+}
+
 static void skip_wrappers(struct typed *typed) {
     while (typed->words && typed->words->next) {
         const char *name = path_base(typed->words->text);
@@ -33,7 +54,7 @@ static void skip_wrappers(struct typed *typed) {
         else if (!text_among(name, wrappers) || text_among(word->text, "-v -V"))
             return;
         while (word && is_wrappers_own(word))
-            word = word->next;
+            word = takes_value(name, word) ? word->next->next : word->next;
         if (!word)
             return;
         typed->has_time_limit |= text_among(name, "timeout");
