@@ -138,8 +138,8 @@ def test_the_habits_that_a_foreign_shell_refuses(name):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("[[ a = b ]]", ["[[ ]]"]),
-        ("/bin/true; if [[ a = b ]]; end", ["[[ ]]"]),
+        ("[[ -d / ]]", ["[[ ]]"]),
+        ("/bin/true; if [[ -d / ]]; end", ["[[ ]]"]),
         ("PYTHONPATH=(pwd) /bin/true", []),
         ("/bin/cat <<_E\na\n_E\n", ["heredoc"]),
         ("/bin/cat <<-E\na\nE\n", ["heredoc"]),

@@ -32,42 +32,28 @@ static bool starts_command(const char *text, const char *at) {
            (at - text >= 2 && strncmp(at - 2, "if", 2) == 0 && (at - text == 2 || at[-3] == ' '));
 }
 
-/* In nushell, [[ also opens a table. */
-static bool is_bash_test(const char *text, const char *at) {
-    struct span inside = {at, strcspn(at + 2, "[]\n") + 2};
-    return starts_command(text, at) && (span_find(inside, " -") || span_find(inside, "="));
-}
-
-static bool is_anywhere(const char *text, const char *at) {
-    (void)text, (void)at;
-    return true;
-}
-
-static bool is_heredoc(const char *text, const char *at) {
-    return at > text && at[-1] == ' ' && (text_is_letter(at[2]) || at[2] == '_' || at[2] == '-');
-}
-
 static const struct construct {
     const char *word; /* As in shell.unsupported. */
     const char *sign;
-    bool (*confirms)(const char *text, const char *at);
+    bool is_first_word;
     const char *fix;
 } constructs[] = {
-    {"&&", "&&", is_anywhere, "run the commands one at a time, or join them with ;"},
-    {"[[ ]]", "[[ ", is_bash_test, "use this shell's own test"},
-    {"<()", " <(", is_anywhere, "use a temporary file"},
-    {"<<<", "<<<", is_anywhere, "use a pipe"},
-    {"heredoc", "<<", is_heredoc, "write the text to a file first"},
-    {"source", "source ", starts_command, "run this shell's own version of the script"},
-    {"&>", " &>", is_anywhere, "redirect each output in this shell's own way"},
-    {"$()", "$(", is_anywhere, "run the inner command first"},
+    {"&&", "&&", false, "run the commands one at a time, or join them with ;"},
+    {"[[ ]]", "[[ -", true, "use this shell's own test"},
+    {"<()", " <(", false, "use a temporary file"},
+    {"<<<", "<<<", false, "use a pipe"},
+    {"heredoc", " <<", false, "write the text to a file first"},
+    {"source", "source ", true, "run this shell's own version of the script"},
+    {"&>", " &>", false, "redirect each output in this shell's own way"},
+    {"$()", "$(", false, "run the inner command first"},
 };
 
-static const char *find_construct(const struct construct *construct, const char *text) {
-    const char *at = strstr(text, construct->sign);
-    while (at && !construct->confirms(text, at))
-        at = strstr(at + 1, construct->sign);
-    return at;
+static bool has_construct(const char *text, const struct construct *construct) {
+    for (const char *at = text; (at = strstr(at, construct->sign)); at++)
+        if (at[strlen(construct->sign)] != '<' && /* <<< is no heredoc. */
+            (!construct->is_first_word || starts_command(text, at)))
+            return true;
+    return false;
 }
 
 void judge_foreign_syntax(const struct step *step, struct span line) {
@@ -78,8 +64,7 @@ void judge_foreign_syntax(const struct step *step, struct span line) {
                           (size_t)(heredoc - text) + strcspn(heredoc, "\n"));
     for (const struct construct *construct = constructs;
          construct < constructs + COUNT_OF(constructs); construct++)
-        if (texts_has(&step->shell->unsupported, construct->word) &&
-            find_construct(construct, text))
+        if (texts_has(&step->shell->unsupported, construct->word) && has_construct(text, construct))
             step_report(step,
                         (struct finding){.kind = FINDING_SYNTAX,
                                          .word = construct->word,
