@@ -102,7 +102,6 @@ LINES = {
     ". file": ("1", ". lib; echo $x", ". ./lib; echo $x"),
     "* ? [ ]": ("", "find d -name *.none", "find d -name '*.none'"),
     "status=": ("1", "status=1; echo $status", "code=1; echo $code"),
-    "for path": ("one", "for path in f; do cat $path; done", "for file in f; do cat $file; done"),
     "${a[0]}": ("p", "a=(p q); echo ${a[0]}", "a=(p q); echo ${a[1]}"),
     "$name:x": ("a:latest", "x=a; echo $x:latest", "x=a; echo ${x}:latest"),
     "$words": ("a\nb", "words='a b'; for w in $words; do echo $w; done",

@@ -15,7 +15,7 @@ static const struct wrapper {
 } wrappers[] = {
     {"command", "", "", "", "vV", 0, false},
     {"doas", "n", "u", "", "", 0, false},
-    {"env", "iv0", "u", "--ignore-environment", "", 0, true},
+    {"env", "v0", "", "", "", 0, true},
     {"exec", "", "a", "", "", 0, false},
     {"nice", "0123456789", "n", "", "", 0, false},
     {"nohup", "", "", "", "", 0, false},
@@ -35,14 +35,8 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
             return NULL;
         /* With these, xargs runs nothing if its input is empty. */
         inner->unsure |= strchr("rIi", *letter) && text_among(wrapper->name, "xargs");
-        if (strchr(wrapper->valued, *letter)) {
-            const struct shell_word *last = letter[1] ? word : word->next;
-            const char *value = last == word || !last ? letter + 1 : last->text;
-            if (*letter == 'u' && last && text_among(wrapper->name, "env"))
-                inner->changed |=
-                    CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
-            return last;
-        }
+        if (strchr(wrapper->valued, *letter))
+            return letter[1] ? word : word->next;
         if (!strchr(wrapper->flags, *letter)) {
             note_anything_changed(inner->pass);
             return NULL;
@@ -60,10 +54,8 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
             return word->next;
         if (text_among(option, "--help --version"))
             return NULL;
-        if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
-            inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
         inner->unsure |= text_among(option, "--no-run-if-empty") || strstr(option, "--replace=");
-        if (option[1] != '-') {
+        if (option[1] && option[1] != '-') {
             word = read_letters(wrapper, word, inner);
         } else if (!text_among(option, wrapper->long_flags) &&
                    (!strchr(option, '=') || wrapper->takes_assignments)) {

@@ -8,7 +8,7 @@
 /* test_check_syntax.py runs every row on the real shell. */
 /* clang-format off */
 enum {
-    EQUALS, NO_MATCH, STATUS, PATH, ELEMENT_ZERO, NO_SPLITTING, MODIFIER,
+    EQUALS, NO_MATCH, STATUS, ELEMENT_ZERO, NO_SPLITTING, MODIFIER,
 };
 static const struct syntax_row zsh_rows[] = {
     [EQUALS] = {IN_ZSH, FAILS_WHEN_RUN, "==", "takes a word that starts with = for a program's name",
@@ -16,8 +16,6 @@ static const struct syntax_row zsh_rows[] = {
     [NO_MATCH] = {IN_ZSH, FAILS_WHEN_RUN, "* ? [ ]", "stops at a glob that matches no file",
         "quote the word, or use find"},
     [STATUS] = {IN_ZSH, FAILS_WHEN_RUN, "status=", "keeps status read-only", "use another name"},
-    [PATH] = {IN_ZSH, FAILS_WHEN_RUN, "for path", "ties path to PATH, so programs are no longer found",
-        "use another name"},
     [ELEMENT_ZERO] = {IN_ZSH, FAILS_SILENTLY, "${a[0]}", "counts elements from 1", "use ${a[1]}"},
     [NO_SPLITTING] = {IN_ZSH, FAILS_SILENTLY, "$words", "does not split a variable at its spaces",
         NULL},
@@ -68,14 +66,6 @@ static void judge_modifier(const struct step *step, struct span name) {
         report_variable(step, zsh_rows[MODIFIER], name, "");
 }
 
-static bool starts_program(const struct step *step, const struct shell_command *command) {
-    const char *name =
-        command && command->kind == SHELL_SIMPLE ? shell_literal(command->words) : NULL;
-    return name && !known_shell_has_builtin(step->shell, name) &&
-           step_look_up(step, name).state == PROGRAM_FOUND && !strchr(name, '/') &&
-           !span_find(step->command->source, "bin");
-}
-
 void judge_zsh_words(const struct step *step) {
     const struct shell_command *command = step->command;
     const char *name = command->words ? command->words->text : NULL;
@@ -89,9 +79,6 @@ void judge_zsh_words(const struct step *step) {
             report_syntax(step, &zsh_rows[ELEMENT_ZERO], NULL);
         else if (mark->construct == SHELL_VARIABLE)
             judge_modifier(step, mark->source);
-    if (command->kind == SHELL_FOR && text_among(name, "path") &&
-        starts_program(step, command->bodies->first))
-        report_syntax(step, &zsh_rows[PATH], NULL);
     if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || text_among(name, "noglob"))
         return;
     bool declares = text_among(name, "export local declare typeset readonly");
