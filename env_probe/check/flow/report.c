@@ -23,21 +23,14 @@ static bool add_edit(const struct step *step, const struct edit *edit) {
     return true;
 }
 
-/* A certain finding replaces an unsure one with the same cause, or any if there is no room. */
 static void add_finding(struct verdict *verdict, const struct finding *finding) {
-    struct finding *spare = NULL;
-    for (struct finding *old = verdict->findings; old < verdict->findings + verdict->count; old++) {
+    for (struct finding *old = verdict->findings; old < verdict->findings + verdict->count; old++)
         if (old->kind == finding->kind && strcmp(old->word, finding->word) == 0) {
             old->unsure &= finding->unsure;
             return;
         }
-        if (old->unsure && !finding->unsure)
-            spare = old;
-    }
     if (verdict->count < MAX_FINDINGS)
-        spare = &verdict->findings[verdict->count++];
-    if (spare)
-        *spare = *finding;
+        verdict->findings[verdict->count++] = *finding;
 }
 
 void step_report(const struct step *step, struct finding finding, const struct edit *edit) {

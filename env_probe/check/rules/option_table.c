@@ -39,12 +39,6 @@ static bool lacks_suffix(const struct option_use *use, struct edit *edit) {
     return true;
 }
 
-static bool insert_dot(const struct option_use *use, struct edit *edit) {
-    struct span find = use->word->source;
-    *edit = (struct edit){{find.start + find.length, 0}, " ."};
-    return true;
-}
-
 /*
  * Each row is run on Debian's GNU, BusyBox, toybox, mawk and original-awk builds by
  * test/python/test_check_options.py. macOS's programs were not run. Their rows follow the usage
@@ -79,7 +73,7 @@ const struct option_rule option_rules[] = {
     {"find", "-execdir", ON_SOME_BUSYBOX, "use -exec", NULL, NULL},
     {"find", "-readable", ON_SOME_BUSYBOX, "use -exec test -r {} \\; -print", NULL, NULL},
     {"find", "-executable", ON_BSD, "use -perm -u+x", NULL, NULL},
-    {"find", "(no path)", ON_BSD, "start with a path, such as .", "needs a path", insert_dot},
+    {"find", "(no path)", ON_BSD, "start with a path, such as .", "needs a path", NULL},
 
     {"xargs", "-d", ON_BUSYBOX | ON_TOYBOX | ON_BSD, "use tr DELIMITER '\\0' | xargs -0", NULL, NULL},
     {"xargs", "-L", ON_SOME_BUSYBOX, "use -n, or -I {} for one line at a time", NULL, NULL},
