@@ -94,11 +94,14 @@ void note_side_effects(const struct step *step) {
 static void note_directory(const struct step *step) {
     const struct shell_word *operand = step->words->next;
     const char *name = operand && !operand->next ? shell_literal(operand) : NULL, *path = NULL;
+    /* A folder that is there now keeps its place, whatever the line writes first. */
+    struct step now = *step;
+    now.changed &= ~(unsigned)CHANGED_FILES;
     /* The shell takes .. off the name that it came by, and the kernel off the real one. */
     bool is_followed = name && *name != '-' && !strstr(name, "..") && !step->unsure &&
                        !variable_nonempty(step->probe, "CDPATH") &&
                        !step_may_have_set(step, "CDPATH") &&
-                       step_find_file(step, name, &path) == FILE_INSIDE &&
+                       step_find_file(&now, name, &path) == FILE_INSIDE &&
                        file_is_directory(step->probe->real, path);
     step->pass->directory = is_followed ? path : NULL;
 }

@@ -39,7 +39,8 @@ static void find_input(struct step *step) {
     for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
         if (each->descriptor == 0)
             last = each;
-    if (last && last->heredoc.start) {
+    /* The command would get the body of <<- without its tabs. */
+    if (last && last->heredoc.start && strcmp(last->symbol, "<<-") != 0) {
         struct span body = step->input = last->heredoc;
         step->input_expands =
             !(last->target->traits & SHELL_QUOTED) &&
@@ -50,11 +51,11 @@ static void find_input(struct step *step) {
 }
 
 /* After `exit`, `return` or `break`, the commands that follow may never run. */
-static bool may_leave(const struct step *step) {
+static bool may_leave(const struct step *step, struct context context) {
     const char *status = shell_literal(step->words->next);
-    /* With `cd x || exit 1` the line fails either way, so what follows is still judged. */
+    /* With `cd x || exit 1` the line fails either way, unless that ends only an inner shell. */
     if (text_among(step->typed, "exit"))
-        return !step->unsure || !status || text_among(status, "0");
+        return !step->unsure || context.is_apart || !status || text_among(status, "0");
     return text_among(step->typed, "break continue return") ||
            (text_among(step->typed, "exec") && step->words->next);
 }
@@ -82,11 +83,15 @@ static void visit(struct step *step, struct context context) {
             rules[i].judge(step);
 
     struct step inner;
-    if (unwrap(step, &inner))
+    if (unwrap(step, &inner)) {
         visit(&inner, context);
-    else if (!walk_inner_shell(step, context))
+        /* We do not know what find or xargs puts in place of {}, nor what else find does. */
+        if (inner.unsure && inner.more_arguments)
+            pass->changed |= CHANGED_FILES | CHANGED_INSTALLED;
+    } else if (!walk_inner_shell(step, context)) {
         note_changes(step);
-    pass->may_have_left |= step->is_builtin && may_leave(step);
+    }
+    pass->may_have_left |= step->is_builtin && may_leave(step, context);
 }
 
 void walk_simple_command(struct pass *pass, const struct shell_command *command,

@@ -44,7 +44,8 @@ struct context {
     unsigned depth;
     unsigned changed; /* By the wrappers of an inner shell. */
     bool guarded, discards_errors, unsure, as_other_user;
-    bool is_last; /* If it fails, so does the line. */
+    bool is_apart; /* It runs in a copy of the shell, or in an inner one. */
+    bool is_last;  /* If it fails, so does the line. */
 };
 
 /* walk.c */

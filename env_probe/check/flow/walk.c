@@ -17,6 +17,7 @@ static void walk_apart(struct pass *pass, const struct shell_command *first,
                        struct context context) {
     const char *directory = pass->directory;
     bool may_have_left = pass->may_have_left;
+    context.is_apart = context.depth > 0;
     walk_list(pass, first, context);
     pass->directory = directory;
     pass->may_have_left = may_have_left;

@@ -15,7 +15,7 @@ static const struct wrapper {
 } wrappers[] = {
     {"command", "", "", "", "vV", 0, false},
     {"doas", "n", "u", "", "", 0, false},
-    {"env", "v0", "", "", "", 0, true},
+    {"env", "iv0", "u", "--ignore-environment", "", 0, true},
     {"exec", "", "a", "", "", 0, false},
     {"nice", "0123456789", "n", "", "", 0, false},
     {"nohup", "", "", "", "", 0, false},
@@ -24,7 +24,7 @@ static const struct wrapper {
     {"sudo", "bEHnPS", "ugp", "--non-interactive --preserve-env", "klvV", 0, true},
     {"time", "apqv", "fo", "--verbose --portability", "", 0, true},
     {"timeout", "fpv", "ks", "--foreground --preserve-status --verbose", "", 1, false},
-    {"xargs", "0ioprtx", "adEILnPs", "--null --no-run-if-empty --verbose", "", 0, false},
+    {"xargs", "0oprtx", "adEILnPs", "--null --no-run-if-empty --verbose", "", 0, false},
 };
 
 /* Reads a word of short options. Gives the last word that it takes, or NULL to stop. */
@@ -34,9 +34,15 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
         if (strchr(wrapper->queries, *letter))
             return NULL;
         /* With these, xargs runs nothing if its input is empty. */
-        inner->unsure |= strchr("rIi", *letter) && text_among(wrapper->name, "xargs");
-        if (strchr(wrapper->valued, *letter))
-            return letter[1] ? word : word->next;
+        inner->unsure |= strchr("rI", *letter) && text_among(wrapper->name, "xargs");
+        if (strchr(wrapper->valued, *letter)) {
+            const struct shell_word *last = letter[1] ? word : word->next;
+            const char *value = last == word || !last ? letter + 1 : last->text;
+            if (*letter == 'u' && last && text_among(wrapper->name, "env"))
+                inner->changed |=
+                    CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
+            return last;
+        }
         if (!strchr(wrapper->flags, *letter)) {
             note_anything_changed(inner->pass);
             return NULL;
@@ -54,8 +60,10 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
             return word->next;
         if (text_among(option, "--help --version"))
             return NULL;
+        if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
+            inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
         inner->unsure |= text_among(option, "--no-run-if-empty") || strstr(option, "--replace=");
-        if (option[1] && option[1] != '-') {
+        if (option[1] != '-') {
             word = read_letters(wrapper, word, inner);
         } else if (!text_among(option, wrapper->long_flags) &&
                    (!strchr(option, '=') || wrapper->takes_assignments)) {
@@ -72,14 +80,28 @@ static const struct shell_word *next_exec(const struct shell_word *word) {
     return word;
 }
 
-/* Only the first -exec is followed, and its words run on to the end of find's own. */
+/* Copies the words of an -exec, without the ; or + that ends them. */
+static const struct shell_word *words_of_exec(struct arena *arena, const struct shell_word *word) {
+    struct shell_word *first = NULL, **to = &first;
+    for (; word && !text_among(word->text, "; +"); word = word->next, to = &(*to)->next) {
+        *to = arena_allocate(arena, sizeof **to);
+        if (!*to)
+            return NULL;
+        **to = (struct shell_word){NULL, word->source, word->text, word->traits};
+    }
+    return first;
+}
+
+/* Only the first -exec is followed. */
 static bool unwrap_find(struct step *inner) {
     const struct shell_word *action = next_exec(inner->words);
-    if (action && next_exec(action->next))
+    if (!action)
+        return false;
+    if (next_exec(action->next))
         note_anything_changed(inner->pass);
-    inner->words = action ? action->next : NULL;
+    inner->words = words_of_exec(&inner->probe->arena, action->next);
     inner->unsure = inner->more_arguments = true;
-    inner->directory = NULL;
+    inner->directory = strstr(action->text, "dir") ? NULL : inner->directory;
     return inner->words;
 }
 

@@ -39,7 +39,8 @@ enum glob_result match_glob(const struct step *step, const struct shell_word *wo
     struct probe *probe = step->probe;
     const char *text = word->text, *path = NULL;
     if (word->traits & (SHELL_EXPANDS | SHELL_BRACES | SHELL_TILDE) ||
-        strlen(text) > MAX_PATTERN_BYTES || strstr(text, "[:"))
+        strlen(text) > MAX_PATTERN_BYTES || strstr(text, "[:") ||
+        (word->traits & SHELL_QUOTED && strchr(text, '[')))
         return GLOB_UNKNOWN;
     size_t start = strcspn(text, "*?[(");
     while (start && text[start - 1] != '/')

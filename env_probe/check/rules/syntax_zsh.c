@@ -31,7 +31,12 @@ static const char *in_quotes(const struct step *step, const struct shell_word *w
 static void judge_glob(const struct step *step, const struct argument *argument) {
     const struct shell_word *word = argument->word;
     /* Parentheses may hold a qualifier such as (N), which allows no match. */
-    if (step->guarded || strchr(word->text, '(') || match_glob(step, word) != GLOB_MATCHES_NOTHING)
+    if (step->guarded || strchr(word->text, '('))
+        return;
+    enum glob_result result = match_glob(step, word);
+    if (result == GLOB_UNKNOWN)
+        step_forbid_rewrite(step);
+    if (result != GLOB_MATCHES_NOTHING)
         return;
     bool is_no_file = argument->is_pattern || word->text[0] == '-' || strstr(word->text, "://") ||
                       !strpbrk(word->text, "*?");
