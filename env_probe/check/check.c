@@ -2,7 +2,6 @@
 #include "env_probe/check/flow/pass.h"
 
 #include "env_probe/check/rules/rules.h"
-#include "env_probe/read/files.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 
@@ -35,7 +34,7 @@ static void find_workspace(struct pass *pass) {
     const char *real = NULL;
     /* On Windows we cannot follow links, so we could not tell where a path leads. */
     if (probe->platform != SYS_WINDOWS && command_directory(probe, &pass->given_workspace) == 0 &&
-        file_resolve(probe->real, pass->given_workspace, &real) == 0)
+        command_directory_resolved(probe, &real) == 0)
         pass->workspace = pass->directory = real;
 }
 

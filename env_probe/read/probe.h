@@ -19,7 +19,8 @@ struct probe {
     struct file_cache *cache;
     struct arena arena; /* Its out_of_memory flag covers the whole call, jansson's part too. */
     struct texts notes; /* For the answer that is being built. */
-    struct listed_folder *listed_folders; /* Those of sys.path that this call has read. */
+    const char *directory, *resolved_directory; /* Where commands run, once that was asked. */
+    struct listed_folder *listed_folders;       /* Those of sys.path that this call has read. */
     const char *shell_name; /* The command shell's, once a lookup of a program has needed it. */
     const char *commands_problem; /* Why the host could not say how its commands run. */
     struct span

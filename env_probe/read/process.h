@@ -9,3 +9,5 @@ bool process_is_privileged(void);
 const char *process_program(struct probe *probe, uint32_t pid);
 /* Where commands run, as an absolute path: the workspace, else the process's directory. */
 int command_directory(struct probe *probe, const char **path);
+/* The same, free of links. It is resolved once, so all of a call's answers have the same bound. */
+int command_directory_resolved(struct probe *probe, const char **path);

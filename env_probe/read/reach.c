@@ -23,7 +23,7 @@ static enum reach reach_outside(struct probe *probe, const char *path) {
 }
 
 static bool find_workspace(struct probe *probe, const char **given, const char **resolved) {
-    return command_directory(probe, given) == 0 && file_resolve(probe->real, *given, resolved) == 0;
+    return command_directory(probe, given) == 0 && command_directory_resolved(probe, resolved) == 0;
 }
 
 enum reach reach_of(struct probe *probe, const char *path) {

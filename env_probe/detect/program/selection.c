@@ -9,9 +9,7 @@
 
 const char *selection_start(struct probe *probe) {
     const char *folder = NULL;
-    return command_directory(probe, &folder) == 0 && file_resolve(probe->real, folder, &folder) == 0
-               ? folder
-               : NULL;
+    return command_directory_resolved(probe, &folder) == 0 ? folder : NULL;
 }
 
 int selection_read(struct probe *probe, const char *folder, const char *name, const char **text) {

@@ -18,7 +18,8 @@ bool python_is_in_workspace(struct tree tree, const char *path) {
         command_directory(tree.probe, &workspace) != 0)
         return false;
     return path_is_within(path, workspace) ||
-           (file_resolve(tree, workspace, &workspace) == 0 && path_is_within(path, workspace));
+           (command_directory_resolved(tree.probe, &workspace) == 0 &&
+            path_is_within(path, workspace));
 }
 
 bool python_leaves_workspace(struct tree tree, const char *path) {

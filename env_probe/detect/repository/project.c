@@ -9,11 +9,8 @@
 
 int project_find(struct probe *probe, struct project *project) {
     *project = (struct project){.directory = "", .top = ""};
-    const char *given = NULL;
-    int error = command_directory(probe, &given);
     /* Git, too, goes up from where the links lead. */
-    if (!error)
-        error = file_resolve(probe->real, given, &project->directory);
+    int error = command_directory_resolved(probe, &project->directory);
     if (error)
         return error;
     project->repository = repository_find(probe, project->directory);
