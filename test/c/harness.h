@@ -42,7 +42,7 @@ void write_system(void);
 extern const char *const system_environment[];
 
 /* On that system, each part has a problem of another kind. */
-#define FAULTY_LINE "echo -e a | moved; sed -i '' p a; python3 job.py; python3 -m pip install a"
+#define FAULTY_LINE "echo -e a | moved; python3 job.py | sed -i '' p a; python3 -m pip install a"
 
 /* One request for each aspect and for each way to fail. */
 extern const char *const every_request[];
