@@ -85,7 +85,7 @@ static void put_modules(struct probe *probe, json_t *answer, const struct python
     const char *directory = NULL;
     int error = command_directory(probe, &directory);
     if (!error && !variable_nonempty(probe, "PYTHONSAFEPATH"))
-        texts_add(&probe->arena, &launch.folders, directory);
+        launch.folder = directory;
     struct python_path path = python_path_of(python, &launch);
     if (error)
         python_path_doubt(&path, "the current folder is unknown");

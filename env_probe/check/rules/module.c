@@ -12,8 +12,7 @@ static void report(const struct step *step, const struct python_run *run, struct
     modules.count = modules.count < MAX_NAMED ? modules.count : MAX_NAMED;
     struct cure cure = {.why = "Python cannot import it"};
     if (step_site(step, &site)) {
-        site = site_for_script_in(site,
-                                  run->launch.folders.count ? run->launch.folders.items[0] : NULL);
+        site = site_for_script_in(site, run->launch.folder);
         cure = cure_for_modules(&site, &run->python, &modules);
     }
     /* The rewrite is judged in turn, so it is dropped if the venv lacks another module. */

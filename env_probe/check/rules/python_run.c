@@ -122,12 +122,12 @@ static bool read_options(const struct shell_word *word, struct python_launch *la
     return true;
 }
 
-static void add_folders(const struct step *step, struct python_run *run, const char *first,
-                        bool has_safe_path) {
+static void find_search_path(const struct step *step, struct python_run *run, const char *first,
+                             bool has_safe_path) {
     struct probe *probe = step->probe;
     bool reads_variables = !run->launch.ignores_variables;
     if (!has_safe_path && !(reads_variables && variable_nonempty(probe, "PYTHONSAFEPATH"))) {
-        texts_add(&probe->arena, &run->launch.folders, first);
+        run->launch.folder = first;
         run->may_find_more |= !first;
     }
     run->may_find_more |= step_may_have_set(
@@ -141,7 +141,7 @@ static void add_folders(const struct step *step, struct python_run *run, const c
 static bool script_run_of(const struct step *step, struct python_run *run) {
     if (step->typed == step->name || !python_behind_script(step, &run->python))
         return false;
-    add_folders(step, run, read_script(step, step->typed, run), false);
+    find_search_path(step, run, read_script(step, step->typed, run), false);
     return true;
 }
 
@@ -165,6 +165,6 @@ bool python_run_of(const struct step *step, struct python_run *run) {
     } else {
         first = read_script(step, shell_literal(line.word), run);
     }
-    add_folders(step, run, first, line.has_safe_path);
+    find_search_path(step, run, first, line.has_safe_path);
     return true;
 }

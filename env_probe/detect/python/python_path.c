@@ -200,8 +200,8 @@ struct python_path python_path_of(const struct python *python, const struct pyth
         return path;
     }
     bool reads_variables = !launch->ignores_variables;
-    for (size_t i = 0; i < launch->folders.count; i++)
-        (void)add_in(&path, probe->real, launch->folders.items[i], PYTHON_LOCAL);
+    if (launch->folder)
+        (void)add_in(&path, probe->real, launch->folder, PYTHON_LOCAL);
     const char *entries = variable_nonempty(probe, "PYTHONPATH");
     if (entries && reads_variables)
         add_pythonpath(&path, entries);

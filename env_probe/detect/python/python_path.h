@@ -19,7 +19,7 @@ struct python_folder {
 
 /* How a command starts Python. A zeroed one is `python3 -P`. */
 struct python_launch {
-    struct texts folders;   /* The script's or the current one, in the workspace. */
+    const char *folder;     /* The script's or the current one, in the workspace; or NULL. */
     bool ignores_variables; /* -E */
     bool ignores_user_site; /* -s */
 };
