@@ -52,7 +52,11 @@ def states(python):
         (PIP, {}, "python3 -m pip install"),
         (MANAGED | ENSUREPIP, {}, "python3 -m venv .venv && .venv/bin/python -m pip install"),
         (MANAGED | ENSUREPIP, {".venv": ""}, "python3 -m venv venv && venv/bin/python -m pip"),
-        (MANAGED | UV, {}, "uv venv --python python3 .venv && uv pip install --python .venv"),
+        (
+            MANAGED | UV,
+            {},
+            "uv venv --allow-existing --python python3 .venv && uv pip install --python .venv",
+        ),
         (MANAGED | PIP, {}, "python3 -m venv --without-pip .venv && python3 -m pip --python"),
         (MANAGED, {}, None),
         (MANAGED | ENSUREPIP, {".venv": "", "venv": ""}, None),
@@ -159,7 +163,7 @@ def problems_of(line, files=None, workspace=None):
     ("line", "word", "fix"),
     [
         ("python3 -c 'import cv2, numpy'", "cv2, numpy", "install opencv-python-headless numpy"),
-        ("python3 -c 'import yaml, stranger'", "yaml, stranger", "-m pip install`"),
+        ("python3 -c 'import yaml, stranger'", "yaml, stranger", "-m pip install NAME`"),
         ("python3 -c 'import tkinter'", "tkinter", None),
         ("python3 -m venv v", "ensurepip", "add --without-pip"),
     ],

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "env_probe/detect/python/venv.h"
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
@@ -32,22 +33,22 @@ static const char *for_itself(const struct python *python) {
     struct probe *probe = python->tree.probe;
     struct arena *arena = &probe->arena;
     const char *active = variable_nonempty(probe, "VIRTUAL_ENV");
+    const char *name = shell_path(probe, python->name);
     bool is_venv = python->kind == PYTHON_VENV;
     /* Outside a venv, pip turns to the user's own site-packages. */
     int error = is_venv ? file_may_write(python->tree, python->prefix) : 0;
     if (error == EACCES || error == EROFS)
         return NULL;
     if (!python_lacks(python, "pip"))
-        return arena_format(arena, "%s -m pip install", python->name);
+        return arena_format(arena, "%s -m pip install", name);
     if (!is_venv)
         return NULL;
     if (has_uv(probe))
         return active && strcmp(active, python->prefix) == 0
                    ? "uv pip install"
-                   : arena_format(arena, "uv pip install --python %s", python->name);
+                   : arena_format(arena, "uv pip install --python %s", name);
     return is_in_library(python, "ensurepip")
-               ? arena_format(arena, "%s -m ensurepip && %s -m pip install", python->name,
-                              python->name)
+               ? arena_format(arena, "%s -m ensurepip && %s -m pip install", name, name)
                : NULL;
 }
 
@@ -62,14 +63,17 @@ static const char *for_project_venv(const struct python *python, const struct ve
     struct python inner = python_at(probe->real, typed, venv_python(probe, own));
     if (!inner.library || !venv_python_line(probe, own, "-V"))
         return NULL;
+    const char *folder = shell_path(probe, own->relative);
+    typed = shell_path(probe, typed);
     const char *direct = arena_format(arena, "%s -m pip install", typed);
     if (host_shell_for(probe, span_of(direct)) == HOST_GIVES_SHELL && !python_lacks(&inner, "pip"))
         return direct;
     if (has_uv(probe))
-        return arena_format(arena, "uv pip install --python %s", own->relative);
+        return arena_format(arena, "uv pip install --python %s", folder);
     /* The packages' names come last, so the line cannot end in the ; that asks for a shell. */
     if (!python_lacks(python, "pip"))
-        return arena_format(arena, "%s -m pip --python %s install", python->name, own->relative);
+        return arena_format(arena, "%s -m pip --python %s install", shell_path(probe, python->name),
+                            folder);
     return is_in_library(&inner, "ensurepip")
                ? arena_format(arena, "%s -m ensurepip && %s", typed, direct)
                : NULL;
@@ -78,13 +82,14 @@ static const char *for_project_venv(const struct python *python, const struct ve
 static const char *for_new_venv(const struct python *python, const char *folder) {
     struct probe *probe = python->tree.probe;
     struct arena *arena = &probe->arena;
-    const char *name = python->name;
+    const char *name = shell_path(probe, python->name);
     if (is_in_library(python, "ensurepip"))
         return arena_format(arena, "%s -m venv %s && %s -m pip install", name, folder,
                             python_in(probe, folder));
     if (has_uv(probe))
-        return arena_format(arena, "uv venv --python %s %s && uv pip install --python %s", name,
-                            folder, folder);
+        return arena_format(arena,
+                            "uv venv --allow-existing --python %s %s && uv pip install --python %s",
+                            name, folder, folder);
     /* Debian keeps ensurepip in python3-venv. Without it, the system's pip can fill a bare venv. */
     if (!python_lacks(python, "pip"))
         return arena_format(arena, "%s -m venv --without-pip %s && %s -m pip --python %s install",

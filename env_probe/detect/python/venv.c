@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
@@ -129,5 +130,6 @@ const char *venv_python_line(struct probe *probe, const struct venv *own, const 
     /* A host that confines paths refuses an absolute one, as that link leads outside. */
     const char *python = path_in(probe, own->relative, python_within(probe, own));
     /* Without a shell, a host may look for a relative path in its own directory. */
-    return host_line_with_shell(probe, arena_format(&probe->arena, "%s %s", python, arguments));
+    return host_line_with_shell(
+        probe, arena_format(&probe->arena, "%s %s", shell_path(probe, python), arguments));
 }

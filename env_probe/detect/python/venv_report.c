@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "env_probe/detect/program/program.h"
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/parse/setting.h"
 #include "env_probe/parse/shebang.h"
 #include "env_probe/read/files.h"
@@ -70,7 +71,7 @@ static void note_no_pip(struct probe *probe, const struct venv *venv) {
                       program_find(probe, "uv").state == PROGRAM_FOUND;
     if (can_use_uv)
         probe_note(probe, "virtual_env has no pip: run `uv pip install --python %s PACKAGE`",
-                   venv->relative);
+                   shell_path(probe, venv->relative));
     else
         probe_note(probe, "virtual_env has no pip");
 }

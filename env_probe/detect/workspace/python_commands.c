@@ -5,6 +5,7 @@
 #include "env_probe/detect/python/python_dists.h"
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/detect/workspace/commands.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
@@ -155,7 +156,9 @@ static const char *pip_arguments(const struct plan *plan) {
     if (files->group)
         texts_add(arena, &words, arena_format(arena, "--group %s", files->group));
     for (size_t i = 0; i < files->requirement_files.count; i++)
-        texts_add(arena, &words, arena_format(arena, "-r %s", files->requirement_files.items[i]));
+        texts_add(arena, &words,
+                  arena_format(arena, "-r %s",
+                               shell_path(plan->probe, files->requirement_files.items[i])));
     for (size_t i = 0; named && !is_beyond_pip(files) && i < named->count && i < MAX_NAMED; i++)
         texts_add(arena, &words, named->items[i]);
     for (size_t i = 0; i < files->poetry_tools.count && i < MAX_NAMED; i++)
@@ -206,7 +209,7 @@ static struct python_setup with_pip(const struct plan *plan) {
     if (is_own_filled)
         install.other_python = venv_python(probe, &(struct venv){.path = own.relative});
     if (install.other_python && (*arguments || has_own)) {
-        setup.python = install.other_python;
+        setup.python = shell_path(probe, install.other_python);
         setup.venv = venv_folder_of(probe, install.other_python);
     }
     setup.line = install.command && *arguments
