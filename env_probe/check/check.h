@@ -19,11 +19,9 @@ struct finding {
     const char *word;    /* What is at fault. There is one finding for each kind and word. */
     struct span command; /* The part of the line in which it was first met, if that is known. */
     const char *why;
-    const char *fix;   /* NULL if we know none. */
-    bool fix_has_line; /* The fix repeats the whole line, so a rewrite makes it needless. */
-    bool is_final;     /* There is no fix, and `why` says so. */
-    bool is_vague;     /* The fix names nothing to install, so a hint's own search may do better. */
-    bool silent;       /* The command exits with 0, and does the wrong thing. */
+    const char *fix;    /* NULL if we know none. */
+    bool is_news;       /* `why` is worth a hint even without a fix. */
+    bool silent;        /* The command exits with 0, and does the wrong thing. */
     struct texts names; /* What the command's output would name: a program, a module, a script. */
     /*
      * The command may never run, or an earlier one may remove the cause. Only a line that has run

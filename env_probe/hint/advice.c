@@ -7,7 +7,6 @@
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/hint.h"
 #include "env_probe/hint/quotation.h"
-#include "env_probe/read/host.h"
 
 /* Control codes, and the marks that break a line or turn its direction, could disguise a text. */
 static bool is_plain_text(const char *text) {
@@ -19,20 +18,45 @@ static bool is_plain_text(const char *text) {
     return true;
 }
 
+static bool has_password(const char *text) {
+    for (const char *url = strstr(text, "://"); url; url = strstr(url + 1, "://"))
+        if (memchr(url, '@', strcspn(url, " ")))
+            return true;
+    return false;
+}
+
+static bool holds_words(const char *text, const char *words) {
+    size_t length = strlen(words);
+    for (const char *at = strstr(text, words); length && at; at = strstr(at + 1, words))
+        if ((at == text || strchr(" `(/", at[-1])) && strchr(" `):;,", at[length]))
+            return true;
+    return false;
+}
+
+/* A model that is shown one of its own commands runs it again. One word is just a name. */
+static bool repeats_command(const struct failure *failure, const char *text) {
+    struct arena *arena = &failure->probe->arena;
+    for (const struct typed *each = failure->commands; each; each = each->next) {
+        struct texts words = {0};
+        for (const struct shell_word *word = each->words; word; word = word->next)
+            texts_add(arena, &words, span_copy(arena, word->source));
+        if (words.count > 1 && !text_among(each->name, "cd") &&
+            holds_words(text, texts_join(arena, &words, " ")))
+            return true;
+    }
+    return false;
+}
+
 /* A fix stands last and gets no full stop, which a model might take for a part of the command. */
-static bool add(struct failure *failure, const char *word, const char *why, const char *fix,
-                const char *corrected) {
+static bool add(struct failure *failure, const char *word, const char *why, const char *fix) {
     struct arena *arena = &failure->probe->arena;
     const char *text =
-        arena_format(arena, "%s%s%s%s%s.%s%s%s%s", failure->hint ? failure->hint : "[environment]",
+        arena_format(arena, "%s%s%s%s%s.%s%s", failure->hint ? failure->hint : "[environment]",
                      failure->hint ? " | " : " ", word ? word : "", word ? ": " : "", why,
-                     fix ? " Fix: " : "", fix ? fix : "",
-                     !corrected ? ""
-                     : fix      ? " | Corrected: "
-                                : " Corrected: ",
-                     corrected ? corrected : "");
+                     fix ? " Fix: " : "", fix ? fix : "");
     text = text_as_utf8(arena, text);
-    if (strlen(text) > MAX_HINT_BYTES || !is_plain_text(text))
+    if (strlen(text) > MAX_HINT_BYTES || !is_plain_text(text) || has_password(text) ||
+        repeats_command(failure, text))
         return false;
     failure->hint = text;
     return true;
@@ -42,21 +66,11 @@ bool hint_give(struct failure *failure, struct advice advice) {
     if (!advice.why || is_remote(advice.command) || had_fallback(failure, advice.command) ||
         (*failure->pattern && !advice.command && may_be_quotation(failure)))
         return false;
-    const char *corrected =
-        advice.corrected && !line_has_password(span_of(advice.corrected)) ? advice.corrected : NULL;
-    const char *fix = advice.fix && !line_has_password(span_of(advice.fix)) ? advice.fix : NULL;
-    /*
-     * What does not fit, or is not plain text, is left out: first the corrected line, then the
-     * word.
-     */
-    return (corrected && !advice.fix_has_line &&
-            add(failure, advice.word, advice.why, fix, corrected)) ||
-           (corrected && advice.fix_has_line &&
-            add(failure, advice.word, advice.why, NULL, corrected)) ||
-           (fix && add(failure, advice.word, advice.why, fix, NULL)) ||
-           (fix && add(failure, NULL, advice.why, fix, NULL)) ||
-           (advice.is_final && (add(failure, advice.word, advice.why, NULL, NULL) ||
-                                add(failure, NULL, advice.why, NULL, NULL)));
+    /* What may not be said is left out: first the word, then the fix. */
+    return (advice.fix && (add(failure, advice.word, advice.why, advice.fix) ||
+                           add(failure, NULL, advice.why, advice.fix))) ||
+           (advice.is_news &&
+            (add(failure, advice.word, advice.why, NULL) || add(failure, NULL, advice.why, NULL)));
 }
 
 bool had_fallback(const struct failure *failure, const struct typed *command) {
@@ -101,16 +115,4 @@ struct site failure_site(const struct failure *failure, const struct typed *comm
     if (caller)
         site.caller = typed_script(caller) ? typed_script(caller) : caller->name;
     return site;
-}
-
-const char *failure_corrected(const struct site *site, struct span word, const char *text) {
-    const char *line = text ? site_line_with(site, word, text) : NULL;
-    bool needs_shell = line && word.start == site->line.start && strpbrk(text, "/~");
-    return needs_shell ? host_line_with_shell(site->probe, line) : line;
-}
-
-const char *site_line_or(const struct site *site, struct span old, const char *text,
-                         const char *words) {
-    const char *line = site_line_with(site, old, text);
-    return line ? line : words;
 }

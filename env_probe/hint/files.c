@@ -6,7 +6,7 @@
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
-enum { MAX_FOLDERS = 100, MAX_LOOKUPS = 300, MAX_ENTRIES = 500, MAX_DEPTH = 3 };
+enum { MAX_FOLDERS = 100, MAX_LOOKUPS = 500, MAX_ENTRIES = 500, MAX_DEPTH = 3 };
 
 /* They hold other people's files, or copies of the project's. */
 static const char skipped[] =
@@ -30,14 +30,13 @@ struct site site_of_script(struct site site, const struct typed *command) {
     return file.error ? site : site_for_script_in(site, path_parent(site.probe, file.path));
 }
 
-/* A name with a dot is taken for a file's, which saves a system call for most entries. */
 static void add_subfolders(struct probe *probe, const char *folder, struct texts *folders,
                            size_t *lookups) {
     struct texts names = {0};
     (void)file_list(probe->real, folder, MAX_ENTRIES, &names);
     for (size_t i = 0; i < names.count && folders->count < MAX_FOLDERS && *lookups < MAX_LOOKUPS;
          i++) {
-        if (strchr(names.items[i], '.') || text_among(names.items[i], skipped))
+        if (names.items[i][0] == '.' || text_among(names.items[i], skipped))
             continue;
         const char *path = path_in(probe, folder, names.items[i]);
         struct sys_file file;
@@ -58,26 +57,32 @@ static struct texts folders_to_try(const struct site *site) {
     return folders;
 }
 
-const char *site_search(const struct site *site, const char *name) {
-    struct probe *probe = site->probe;
-    if (probe->platform == SYS_WINDOWS || !*name || path_is_absolute(name))
+const char *site_base_above(const struct site *site, const char *name) {
+    const struct project *project = &site->project;
+    if (site_walk(site, name).error != ENOENT || path_is_absolute(name) || strstr(name, ".."))
         return NULL;
-    struct texts folders = folders_to_try(site);
-    const char *found = NULL, *target = NULL;
-    const char *first = arena_copy(&probe->arena, name, strcspn(name, "/"));
-    for (size_t i = 1; i < folders.count; i++) {
-        struct sys_file file;
-        /* One call rules out most folders, where a walk would take one for each name. */
-        if (*first != '.' &&
-            file_stat_link(probe->real, path_in(probe, folders.items[i], first), &file) != 0)
-            continue;
-        struct walk walk = walk_within(probe, site->project.top, folders.items[i], name);
-        if (walk.error || (target && strcmp(walk.path, target) == 0))
-            continue;
-        if (found)
-            return NULL;
-        found = folders.items[i];
-        target = walk.path;
-    }
+    for (size_t i = 1; i < project->folders.count; i++)
+        if (!walk_within(site->probe, project->top, project->folders.items[i], name).error)
+            return project->folders.items[i];
+    return NULL;
+}
+
+struct texts site_folders_with(const struct site *site, const char *names) {
+    struct probe *probe = site->probe;
+    struct texts files = texts_split(&probe->arena, names, ' '), found = {0}, folders = {0};
+    if (probe->platform != SYS_WINDOWS)
+        folders = folders_to_try(site);
+    for (size_t i = 1; i < folders.count; i++)
+        for (size_t j = 0; j < files.count; j++)
+            if (!walk_within(probe, site->project.top, folders.items[i], files.items[j]).error)
+                texts_add_once(&probe->arena, &found, folders.items[i]);
     return found;
+}
+
+const char *site_folder_name(const struct site *site, const char *folder) {
+    struct probe *probe = site->probe;
+    const char *way = path_between(probe, site->project.top, folder);
+    if (text_among(way, "."))
+        return site->project.repository.root ? "the repository's root" : "the workspace's top";
+    return shell_path(probe, arena_format(&probe->arena, "%s/", way));
 }

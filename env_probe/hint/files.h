@@ -1,4 +1,4 @@
-/* The files that a line names, and the search for a file elsewhere in the repository. */
+/* The files that a line names, and the repository's other folders. */
 #pragma once
 
 #include "env_probe/hint/rule.h"
@@ -12,8 +12,12 @@ const char *site_text(const struct site *site, const char *name);
 /* site_for_script_in, for the script that the command runs. The command may be NULL. */
 struct site site_of_script(struct site site, const struct typed *command);
 
+/* The nearest folder above the site's, up to the project's top, from which a path exists. */
+const char *site_base_above(const struct site *site, const char *name);
 /*
- * The one folder, other than the site's own, from which a relative path exists; else NULL. It tries
- * the folders up to the project's top, and a bounded number of those below that.
+ * The other folders that have one of the space-separated files: those above the site's, and a
+ * bounded number of those below them. It is for listing projects, never for finding a path.
  */
-const char *site_search(const struct site *site, const char *name);
+struct texts site_folders_with(const struct site *site, const char *names);
+/* One of the project's folders, for a sentence: "web/" or "the repository's root". */
+const char *site_folder_name(const struct site *site, const char *folder);

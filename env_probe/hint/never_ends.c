@@ -43,24 +43,6 @@ static const struct server {
     {"busybox", "httpd"},
 };
 
-/* The option with the blank before it, so that the line reads well without it. */
-static struct span with_blank(const struct shell_word *word) {
-    return (struct span){word->source.start - 1, word->source.length + 1};
-}
-
-/* `tail -fn 20` and `tail -20f` have the letter among others. */
-static struct endless grouped_follow(struct arena *arena, const struct typed *command) {
-    for (const struct shell_word *word = command->words->next; word; word = word->next) {
-        const char *letter =
-            word->text[0] == '-' && word->text[1] != '-' ? strpbrk(word->text, "fF") : NULL;
-        if (letter)
-            return (struct endless){
-                "with -f it follows its input for ever", "leave the f out", word->source,
-                arena_format(arena, "%.*s%s", (int)(letter - word->text), word->text, letter + 1)};
-    }
-    return (struct endless){0};
-}
-
 struct endless endless_form_of(struct arena *arena, const struct typed *command) {
     for (const struct follower *row = followers; row < followers + COUNT_OF(followers); row++) {
         const struct shell_word *option = typed_argument(command, row->options);
@@ -68,21 +50,21 @@ struct endless endless_form_of(struct arena *arena, const struct typed *command)
             (!row->verb || text_among(typed_verb(command), row->verb)))
             return (struct endless){
                 arena_format(arena, "with %s it waits for changes for ever", option->text),
-                arena_format(arena, "leave %s out", option->text), with_blank(option), ""};
+                arena_format(arena, "leave %s out", option->text)};
     }
     for (const struct counter *row = counters; row < counters + COUNT_OF(counters); row++)
         if (text_among(command->name, row->name) && !typed_has_letter(command, row->letters))
-            return (struct endless){
-                "it repeats for ever", arena_format(arena, "add %s", row->options),
-                command->words->source, arena_format(arena, "%s %s", row->name, row->options)};
+            return (struct endless){"it repeats for ever",
+                                    arena_format(arena, "add %s", row->options)};
     if (text_among(command->name, "watch"))
         return (struct endless){"it repeats for ever",
                                 .fix = "run its command once, without watch"};
     if (text_among(command->name, "docker docker-compose") && typed_argument(command, "up") &&
         !typed_argument(command, "-d --detach --wait --abort-on-container-exit --exit-code-from"))
-        return (struct endless){"it follows the containers for ever", "add -d",
-                                typed_argument(command, "up")->source, "up -d"};
-    return text_among(command->name, "tail") ? grouped_follow(arena, command) : (struct endless){0};
+        return (struct endless){"it follows the containers for ever", "add -d"};
+    if (text_among(command->name, "tail") && typed_has_letter(command, "fF"))
+        return (struct endless){"with -f it follows its input for ever", "leave the f out"};
+    return (struct endless){0};
 }
 
 static bool has_any(struct span text, const char *const *phrases, size_t count) {

@@ -6,9 +6,6 @@
 struct endless {
     const char *why; /* NULL if the command ends by itself. */
     const char *fix; /* In words. */
-    /* The same as an edit of the line. `old` has no start if there is none. */
-    struct span old;
-    const char *text;
 };
 
 struct endless endless_form_of(struct arena *arena, const struct typed *command);

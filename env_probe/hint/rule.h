@@ -37,13 +37,13 @@ struct rule {
     void (*explain)(struct failure *failure);
 };
 
-/* It is shown as "word: why. Fix: fix | Corrected: corrected". */
+/*
+ * It is shown as "word: why. Fix: fix". The agent knows what it meant and what has already run, so
+ * a fix is words, or one step that stands alone and is safe to run twice. It is never the line.
+ */
 struct advice {
-    const char *word, *why;
-    const char *fix;       /* A line that is typed where the first began, or else words. */
-    const char *corrected; /* The whole line with only words replaced, or NULL. */
-    bool fix_has_line;     /* The fix is the line after a prefix, so `corrected` replaces it. */
-    bool is_final;         /* It needs no fix: `why` tells what ends the search. */
+    const char *word, *why, *fix;
+    bool is_news; /* `why` is worth saying even without a fix. */
     /* The command that is at fault, if that is sure. Without it the message may be a quotation. */
     const struct typed *command;
 };
@@ -59,8 +59,3 @@ bool had_fallback(const struct failure *failure, const struct typed *command);
 
 /* The site of one of the line's commands; for NULL, of something that the line started. */
 struct site failure_site(const struct failure *failure, const struct typed *command);
-/* The site's line with a word replaced, in a form that this host runs; or NULL. */
-const char *failure_corrected(const struct site *site, struct span word, const char *text);
-/* The site's line with `old` replaced; or, if that cannot be shown, the same change in words. */
-const char *site_line_or(const struct site *site, struct span old, const char *text,
-                         const char *words);

@@ -13,7 +13,6 @@
     RULE(module) \
     RULE(node_package) \
     RULE(library) \
-    RULE(git_bash) \
     RULE(no_project) \
     RULE(directory)
 /* clang-format on */

@@ -44,11 +44,15 @@ enum host_shell host_shell_for(struct probe *probe, struct span line) {
                                        : HOST_MAY_GIVE_SHELL;
 }
 
+char host_shell_ending(const struct probe *probe) {
+    return probe->platform == SYS_WINDOWS ? '&' : ';';
+}
+
 const char *host_line_with_shell(struct probe *probe, const char *line) {
     if (host_shell_for(probe, span_of(line)) != HOST_GIVES_NO_SHELL)
         return line;
     size_t first = strcspn(line, "\n");
     const char *ended = arena_format(&probe->arena, "%.*s%c%s", (int)first, line,
-                                     probe->platform == SYS_WINDOWS ? '&' : ';', line + first);
+                                     host_shell_ending(probe), line + first);
     return host_shell_for(probe, span_of(ended)) == HOST_GIVES_SHELL ? ended : NULL;
 }

@@ -14,8 +14,10 @@ const char *host_prepare_commands(struct probe *probe);
 
 enum host_shell { HOST_GIVES_SHELL, HOST_GIVES_NO_SHELL, HOST_MAY_GIVE_SHELL };
 enum host_shell host_shell_for(struct probe *probe, struct span line);
+/* The ';' (for cmd, the '&') with which a line that has no shell asks for one. */
+char host_shell_ending(const struct probe *probe);
 /*
- * The line in a form that gets a shell: itself if it does already, else with a ';' (for cmd, an
- * '&') at the end of its first line. NULL if the host gives neither form a shell.
+ * The line in a form that gets a shell: itself if it does already, else with that ending on its
+ * first line. NULL if the host gives neither form a shell.
  */
 const char *host_line_with_shell(struct probe *probe, const char *line);

@@ -26,7 +26,7 @@ ORIGINAL_ENVIRONMENT = {
 INDEX_VARIABLES = {
     name: value
     for name, value in os.environ.items()
-    if re.search("^(PIP|UV)_|SSL_CERT|CA_BUNDLE|_PROXY$", name.upper())
+    if re.search("^(PIP|UV)_|SSL_CERT|CA_CERTS|CA_BUNDLE|_PROXY$", name.upper())
 }
 SHADOW = {"JAATO_PLUGIN_ALLOW_SHADOW": "environment"}
 GLIBC = "/lib64/ld-linux-x86-64.so.2"
@@ -140,9 +140,8 @@ def unavailable(what):
 
 
 def program(name):
-    found = shutil.which(
-        name, path=f"/usr/bin:/bin:/usr/sbin:{TOOLS}/shells/bin:{TOOLS}/toolchains/bin"
-    )
+    ours = ":".join(f"{TOOLS}/{folder}/bin" for folder in ("shells", "toolchains", "venv"))
+    found = shutil.which(name, path=f"/usr/bin:/bin:/usr/sbin:{ours}")
     return found or unavailable(name)
 
 
@@ -171,6 +170,16 @@ def python(script, *, before=(), **options):
 
 def command_line(*words):
     return [sys.executable, "-m", "jaato_environment", *words]
+
+
+# For in_namespace: whatever is installed or removed is gone afterwards.
+OVERLAYS = """
+mount -t tmpfs none /mnt
+for folder in usr var etc; do
+    mkdir /mnt/$folder /mnt/$folder.work
+    mount -t overlay none /$folder \\
+        -o lowerdir=/$folder,upperdir=/mnt/$folder,workdir=/mnt/$folder.work
+done"""
 
 
 def in_namespace(setup):

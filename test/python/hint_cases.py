@@ -9,19 +9,19 @@ A case has `command`, `shell`, `with`, `without`, `venv` and `files`, as in comm
   hangs     true: its standard input stays open, and it is killed after a second
   says      patterns that the hint must all match. Without any, there must be no hint.
   never     a pattern that it must not match
-  prints    a text that the cure prints, exiting with 0. That is the corrected line, else the fix.
-  retry     true: the cure is the fix, and then the command once more
-  by_hand   the cure is this line, which does what a fix in words says
+  then      the line to type next. Without it, that is the command as the fix says to change it.
+  prints    a text that this line prints, exiting with 0
   cli       true: the case also runs in a jaato turn, through `cli`
-  index     true: the cure installs from PyPI, so the case is left out of the quick tests
+  installs  "index" or "system": where the fix fetches from. Only a slow test then runs it.
 
-A program that is not on the case's PATH counts as not installed. test_hint_installs.py follows the
-cures that install a system package.
+A fix that is a command is always run, twice. A program that is not on the case's PATH counts as
+not installed.
 """
 
 import contextlib
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -48,7 +48,7 @@ class Stage:
         home = write_tree(top / "home", {".gitconfig": GIT_IDENTITY, **case.get("home", {})})
         workspace = write_tree(top / "work", case.get("files", {}))
         self.directory = workspace / case.get("cwd", "")
-        os.environ.update(INDEX_VARIABLES if case.get("index") else {})
+        os.environ.update(INDEX_VARIABLES if "installs" in case else {})
         os.environ.update(case.get("env", {}), PATH=path, HOME=str(home))
         before = ["/bin/sh", "-ec", case.get("before", ":")]
         subprocess.run(
@@ -84,12 +84,29 @@ class Stage:
         return here.hint(line, output=self.output, status=status, timed_out=hangs)
 
 
-def cure_in(hint):
-    """The line that a model would type."""
-    return hint.partition("Corrected: ")[2] or hint.partition("Fix: ")[2]
+def fix_in(hint):
+    return hint.partition("Fix: ")[2].partition(" | ")[0] if hint else ""
 
 
-def lines_that_cure(case, hint):
-    if "by_hand" in case:
-        return [case["by_hand"]]
-    return [cure_in(hint), case["command"]] if case.get("retry") else [cure_in(hint)]
+def is_command(fix):
+    """A fix in words starts with a verb. Any other is run, so a new verb fails loudly."""
+    verbs = """activate add ask change commit compare end give install join leave let put quote run
+        set start take use write"""
+    return bool(fix) and fix.split()[0].rstrip(":") not in verbs.split()
+
+
+def line_after(hint, line):
+    """What a model makes of its line when it reads a fix in words."""
+    fix = fix_in(hint)
+    word = hint.removeprefix("[environment] ").partition(": ")[0]
+    if found := re.fullmatch(r"activate (.*) in the same command", fix):
+        return f". {found[1]}/bin/activate && {line}"
+    if found := re.fullmatch(r"put (.*) on (\w+) in the same command", fix):
+        return f'export {found[2]}="$(cd {found[1]} && pwd):${found[2]}" && {line}'
+    if found := re.fullmatch(r"(?:use|quote it:) (.*?)(?:, and end the line with (;))?", fix):
+        old = word if "/bin/python" not in found[1] else re.search(r"\S*python3?\b", line)[0]
+        return line.replace(old, found[1]) + (found[2] or "")
+    if fix == "end the first line with ;":
+        return f"{line};"
+    assert is_command(fix), f"the case needs `then`: {hint}"
+    return line

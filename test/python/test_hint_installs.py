@@ -7,17 +7,10 @@ import os
 
 import pytest
 
-from helpers import in_namespace, python, unavailable, write_tree
+from helpers import OVERLAYS, in_namespace, python, unavailable, write_tree
 
 pytestmark = pytest.mark.slow
 
-OVERLAYS = """
-mount -t tmpfs none /mnt
-for folder in usr var etc; do
-    mkdir /mnt/$folder /mnt/$folder.work
-    mount -t overlay none /$folder \\
-        -o lowerdir=/$folder,upperdir=/mnt/$folder,workdir=/mnt/$folder.work
-done"""
 FOLLOWER = """
     import json, os, re, subprocess
     from jaato_environment import Environment
@@ -60,9 +53,7 @@ def follow(tmp_path, line, files, absent, **variables):
     [
         ("make", {"Makefile": "all:\n\tnasm -v\n"}, "nasm"),
         ("cc -c a.c", {"a.c": "#include <sys/capability.h>\n"}, "libcap-dev"),
-        ("cc a.c -lcmocka", {"a.c": "int main(void) { return 0; }\n"}, "libcmocka-dev"),
         ("pkg-config --libs liblz4", {}, "liblz4-dev"),
-        ("python3 -c \"import ctypes; ctypes.CDLL('libcmocka.so.0')\"", {}, "libcmocka0"),
     ],
 )
 def test_the_hint_s_install_cures_the_command(tmp_path, line, files, absent):

@@ -57,7 +57,7 @@ HINTS = {
     "X=1 printenv X": "no shell",
     "./tool": "no shell",
     "touch made # a comment": "a comment is passed on",
-    "mkdir -p x/{a,b}": "| Corrected: mkdir -p x/a x/b",
+    "mkdir -p x/{a,b}": "no shell",
     "source ./absent": "source: dash has no source",
     "yasm": "yasm: it is not installed",
     "yasm || echo fine": "yasm: it is not installed",
@@ -158,12 +158,16 @@ def test_it_worked_or_failed_for_its_own_reasons(told):
     assert {command: hint for command in QUIET if (hint := told(command))} == {}
 
 
-def test_each_corrected_line_works(told, registry):
+def rewrite_of(registry, command):
+    return answer(registry.get_plugin("environment"), "check", command=command).get("rewrite")
+
+
+def test_each_rewrite_works(told, registry):
     lines = {"echo -e 'a\\tb' | cat": "a\tb\n", "ls *.txt": "a.txt\n", **RESPELLED}
     for command, output in lines.items():
-        corrected = told(command).partition("Corrected: ")[2]
-        result = run_cli(registry, corrected)
-        assert (result["stdout"], result["returncode"]) == (output, 0), corrected
+        assert told(command)
+        result = run_cli(registry, rewrite_of(registry, command))
+        assert (result["stdout"], result["returncode"]) == (output, 0), command
 
 
 def test_the_fix_for_windows_line_endings_works(told, registry):
@@ -175,8 +179,8 @@ def test_no_spelling_that_could_reach_a_refused_path(told, registry):
     for command in NO_RESPELLING:
         assert "refused" in run_cli(registry, command)["stderr"], command
         assert told(command) is None, command
-    assert "Corrected" not in told("sed /old/d a.txt")
-    assert "Corrected" not in told("sed" + " -e '/old/d'" * 20 + " a.txt")
+    assert not rewrite_of(registry, "sed /old/d a.txt")
+    assert not rewrite_of(registry, "sed" + " -e '/old/d'" * 20 + " a.txt")
 
 
 def test_they_are_off_by_default_and_hold_per_session(registry, tmp_path):
@@ -215,7 +219,7 @@ def test_a_host_of_another_kind_gets_the_same_line():
 @pytest.mark.parametrize(
     ("name", "says"),
     [
-        ("dnf", "another package manager. Fix: install packages with `apk add"),
+        ("dnf", "another package manager. Fix: install with `apk add"),
         ("systemctl", "no systemd runs here"),
     ],
 )
@@ -255,7 +259,6 @@ def test_it_is_one_short_line_whatever_the_command():
     assert names[0] in many
     assert len(many.encode()) <= 400
     assert "secret" not in hint("python a.py https://me:secret@host/", "sh: 1: python: not found")
-    assert "Corrected" not in hint("echo -e a\necho b", "-e a\nb\n", 0)
     assert hint("yasm;" + " " * 200_000, "sh: 1: yasm: not found") is None
 
 
@@ -302,11 +305,11 @@ def test_what_check_is_sure_of_when_jaato_cuts_the_errors(told):
     assert "yasm: it is not installed" in told(line)
 
 
-def test_a_cd_alone_is_told_that_it_does_not_last(told, tmp_path):
+def test_a_cd_alone_is_told_that_it_does_not_last(told, registry, tmp_path):
     write_tree(tmp_path, {"tests/a": "", ".venv/bin/activate": ""})
     for line in ("cd tests", "source .venv/bin/activate"):
         assert re.search("afresh.*&&", told(line))
-        assert "Corrected" not in told(line)
+        assert not rewrite_of(registry, line)
 
 
 @pytest.mark.parametrize(
@@ -324,7 +327,8 @@ def test_jaato_s_timeout_reaches_the_waiting_rule(registry, tmp_path, command, o
     said = hint_in(*results)
     assert bool(said) == (output is not None), results
     if said:
-        result = run_cli(registry, said.partition("Fix: ")[2])
+        assert said.endswith("Fix: leave -f out")
+        result = run_cli(registry, command.replace(" -f", ""))
         assert (result["stdout"], result["returncode"]) == (output, 0)
 
 
@@ -366,8 +370,7 @@ def test_through_a_daemon(tmp_path):
 
 
 def test_a_rewrite_gets_no_semicolon_that_it_does_not_need(told, registry):
-    found = answer(registry.get_plugin("environment"), "check", command="mkdir -p x/{a,b}")
-    assert found["rewrite"] == "mkdir -p x/a x/b"
+    assert rewrite_of(registry, "mkdir -p x/{a,b}") == "mkdir -p x/a x/b"
 
 
 def test_a_module_that_an_activated_venv_lacks(told, tmp_path):

@@ -14,7 +14,7 @@ EXAMPLE = re.compile(r"^\$ (.*)\n(\[environment\].*)", re.M)
 
 def test_each_rule_has_its_section_in_the_table_s_order():
     assert list(SECTIONS) == [name for (name,) in rows_of("hint_rule")]
-    assert [name for name, text in SECTIONS.items() if not EXAMPLE.search(text)] == ["git_bash"]
+    assert [name for name, text in SECTIONS.items() if not EXAMPLE.search(text)] == []
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from helpers import BUILD, LIBRARY, program, write_tree
+from helpers import BUILD, LIBRARY, program, repository, write_tree
 from jaato_environment import Environment
 from real_clients import FILES, recorded_events
 
@@ -48,9 +48,9 @@ def context_after(event, client="claude"):
     return context
 
 
-EITHER = ["Commands run in", None, "python3 hello.py", "python3 hello.py | tail", "server", None]
+EITHER = ["Commands run in", None, "use python3", "use python3", "server", None]
 EXPECTED = {
-    "claude": [*EITHER, "'*.md'", "tail a.txt", None, None, "../a.txt"],
+    "claude": [*EITHER, "'*.md'", "leave -f out", None, None, "a.txt: the command ran in"],
     "codex": EITHER,
 }
 
@@ -86,7 +86,7 @@ def test_the_brief_comes_whenever_the_context_lacks_it(source):
     ids=str,
 )
 def test_another_event_gets_nothing(change):
-    assert "python3 a.py" in context_after(FAILURE)
+    assert "use python3" in context_after(FAILURE)
     assert context_after(FAILURE | change) is None
 
 
@@ -107,7 +107,7 @@ def test_the_limit_on_an_event():
 
 def test_a_line_that_began_with_cd_is_judged_where_it_ended(tmp_path):
     """After a command that worked, Claude Code gives only the folder in which it ended."""
-    web = write_tree(tmp_path / "site", {"web/docs/a.md": "", "a.md": ""}) / "web"
+    web = write_tree(tmp_path / "site", {"web/b.md": "", "a.md": "", **repository()}) / "web"
     event = {
         "hook_event_name": "PostToolUse",
         "tool_name": "Bash",
@@ -118,13 +118,13 @@ def test_a_line_that_began_with_cd_is_judged_where_it_ended(tmp_path):
     def after(line):
         return context_after(event | {"tool_input": {"command": line}})
 
-    assert "cat docs/a.md | tail" in after("cd web && cat a.md | tail")
+    assert "ran in web/; that path starts at" in after("cd web && cat a.md | tail")
     assert after("cat a.md | tail; cd web") is None
 
 
 def test_output_with_a_nul():
     error = FAILURE["error"].replace("\n", "\n\0\n")
-    assert "python3 a.py" in context_after(FAILURE | {"error": error})
+    assert "use python3" in context_after(FAILURE | {"error": error})
 
 
 @pytest.mark.parametrize("words", [[], ["cursor"], ["claude", "--other"]], ids=str)

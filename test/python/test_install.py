@@ -190,7 +190,7 @@ def test_both_clients_work_after_setup(checkout, wheel, tmp_path, installer, way
         run("jaato-env", "setup", client, env=variables)
         start, after = turn(client, home, workspace, ["python hello.py"], {"SHELL": "/bin/bash"})
         assert "Commands run in " in start
-        assert "Corrected: python3 hello.py" in after
+        assert "Fix: use python3" in after
 
 
 TURN = """

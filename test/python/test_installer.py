@@ -122,7 +122,7 @@ def test_the_fix_of_a_missing_program(release, manager, program, fix):
 
 
 USER, NO_LISTS, READ_ONLY = {"privileged": 0}, {"files": {}}, {"read_only": 1}
-UPDATE_FIRST = ("it has no package lists yet", f"apt-get update && {APT} curl")
+UPDATE_FIRST = ("it has no package lists yet", f"install with `apt-get update && {APT} NAME`")
 PACMAN = {"release": "ID=arch", "commands": "pacman"}
 
 
@@ -130,11 +130,11 @@ PACMAN = {"release": "ID=arch", "commands": "pacman"}
     ("command", "facts", "expected"),
     [
         ("apt-get install -y curl", {}, None),
-        ("apt -qq install curl jq", USER, ("it needs root", f"sudo -n {APT} curl jq")),
+        ("apt -qq install curl jq", USER, ("it needs root", f"install with `sudo -n {APT} NAME`")),
         (
             "apt install ./a.deb jq",
             USER,
-            ("it needs root", f"give the same packages to sudo -n {APT}"),
+            ("it needs root", f"install with `sudo -n {APT} NAME`"),
         ),
         ("apt-get update", USER, ("it needs root", "put sudo -n before it")),
         ("apt install jq", USER | {"commands": "apt"}, ("not root, and no sudo", None)),

@@ -307,23 +307,3 @@ def test_the_hint_for_cat_a_on_macos():
     config = {"command_shell": "/bin/zsh"}
     hint = macos(failed("cat -A a.txt", output), {"/bin/cat": "binary"}, config=config)
     assert hint.endswith("cat -A: BSD cat lacks it. Fix: use -vet")
-
-
-NO_FILE = "FileNotFoundError: [Errno 2] No such file or directory: '/c/data/a.txt'\n"
-CUT_CODE = '  File "<string>", line 1\n    ||  goto :error\nIndentationError: unexpected indent\n'
-
-
-@pytest.mark.parametrize(
-    ("line", "output", "advice"),
-    [
-        ("python -c \"open('/c/data/a.txt')\"", NO_FILE, "Fix: write c:/data/a.txt"),
-        ('python -c "\nimport os\n"', CUT_CODE, "Fix: put the code in a file, and run that"),
-        ("python a.py", NO_FILE, None),
-        ('python -c " import os"', "IndentationError: unexpected indent\n", None),
-    ],
-)
-def test_the_hints_for_git_bash(line, output, advice):
-    bash = rf"{GIT}\usr\bin\bash.exe"
-    hint = windows(failed(line, output), {bash: "MZ"}, config={"command_shell": bash})
-    assert hint.endswith(advice) if advice else hint is None
-    assert windows(failed(line, output), config={"command_shell": CMD}) is None

@@ -161,17 +161,19 @@ def problem_of(registry, line):
 
 @pytest.mark.parametrize("pip", ["pip", "python3 -m pip"])
 def test_the_fix_for_a_pip_that_refuses(pip, cli, registry, tmp_path):
-    line = f"{pip} install --user {wheel_in(tmp_path / 'work')}"
+    wheel = wheel_in(tmp_path / "work")
+    line = f"{pip} install --user {wheel}"
     assert "externally-managed-environment" in run_cli(registry, line)["stderr"]
     install, python = re.fullmatch(
-        r"(.*) \(then use (.*), and end that line with ;\)", problem_of(registry, line)["fix"]
+        r"install with `(.*) NAME`, and then use (.*)", problem_of(registry, line)["fix"]
     ).groups()
-    cli(install)
+    cli(f"{install} {wheel}")
     assert cli(f"{python} -m local_thing;") == "imported\n"
 
     check = answer(registry.get_plugin("environment"), "check", command="python3 -m local_thing")
-    assert cli(check["problems"][0]["fix"]) == "imported\n"
-    assert cli(problem_of(registry, "cd .venv && python3 -m local_thing")["fix"]) == "imported\n"
+    assert check["problems"][0]["fix"] == f"use {python}, and end the line with ;"
+    moved = problem_of(registry, "cd .venv && python3 -m local_thing")["fix"].removeprefix("use ")
+    assert cli(f"cd .venv && {moved} -m local_thing") == "imported\n"
     assert cli(check["rewrite"]) == "imported\n"
 
 

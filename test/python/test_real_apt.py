@@ -48,7 +48,7 @@ SESSION = """
     for line in setting["lines"]:
         line = line.replace("INSTALL", found["os"].get("install", ""))
         if line == "FIX":
-            line = problems[0]["fix"]
+            line = problems[0]["fix"].removeprefix("install with `").replace("NAME`", "procps")
         problems = ask(aspect="check", command=line)["problems"]
         found["steps"].append([works(line), *(problem["kind"] for problem in problems)])
     print(json.dumps(found))

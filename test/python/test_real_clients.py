@@ -13,7 +13,7 @@ import pytest
 import tomllib
 
 from helpers import PROJECT, command_line, program, run, write_tree
-from hint_cases import cure_in
+from hint_cases import line_after
 from real_clients import FILES, command, recorded_events, turn
 
 pytestmark = pytest.mark.slow
@@ -81,7 +81,9 @@ def test_hints_follow_the_commands_that_need_one_and_their_cures_work(session):
     assert hints[len(failing) :] == [None] * len(working)
     assert "ripgrep" in news[len(failing) + 1]
 
-    _, *news = session.run(*map(cure_in, hints[: len(failing)]), variables={"SHELL": "/bin/bash"})
+    assert "Another folder has one: " in hints[len(failing) - 1]
+    lines = [*map(line_after, hints[: len(failing) - 1], failing), "make -C server"]
+    _, *news = session.run(*lines, variables={"SHELL": "/bin/bash"})
     for text, output in zip(news, failing.values(), strict=True):
         assert (output in text, hint_in(text)) == (True, None), hints
 
@@ -92,7 +94,8 @@ def test_an_unmatched_glob_and_a_timeout(session):
     lines = ["find . -name *.md", "tail -f a.txt", "sleep 3", "echo a ==== b"]
     glob, timeout, *others = map(hint_in, session.run(*lines, variables=zsh)[1:])
     assert others == [None, None]
-    _, found, followed = session.run(cure_in(glob), cure_in(timeout), variables=zsh)
+    assert "leave -f out" in timeout
+    _, found, followed = session.run(line_after(glob, lines[0]), "tail a.txt", variables=zsh)
     assert "./docs/index.md" in found
     assert "one line" in followed
     assert "background" not in followed

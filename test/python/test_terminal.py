@@ -51,7 +51,9 @@ def test_all_is_grouped_by_aspect_and_needs_no_session(tmp_path):
 def test_one_aspect_fits_the_terminal():
     assert re.search(r"^memory_bytes +[\d.]+ [GM]iB$", on_terminal("resources")[1], re.M)
     for aspect in ("tools", "brief"):
-        assert 40 < max(map(len, on_terminal(aspect, columns=50)[1].splitlines())) <= 50
+        lines = on_terminal(aspect, columns=50)[1].splitlines()
+        # A fix is never wrapped, so that it can be copied.
+        assert 40 < max(len(line) for line in lines if not line.startswith("fixes.")) <= 50
 
 
 def test_a_command_is_never_wrapped():

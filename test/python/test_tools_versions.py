@@ -246,5 +246,5 @@ def test_a_missing_program_has_the_fix_of_its_hint(ask, tree):
     fixes = ask("tools", env=env, names=["cargo", "nasm", "stranger"])["fixes"]
     assert sorted(fixes) == ["cargo", "nasm"]
     assert fixes["nasm"].endswith("apt-get install -y nasm")
-    assert start(fixes["cargo"].partition(": ")[2], env).stdout == "ran\n"
+    assert start(fixes["cargo"].partition(": use ")[2], env).stdout == "ran\n"
     assert list(ask("tools", env=env)["fixes"]).count("cargo") == 1

@@ -31,7 +31,6 @@ static const struct manager {
 struct request {
     const char *verb;
     struct texts packages; /* Only the plain names: others may be files, patterns or removals. */
-    bool has_other_words;
 };
 
 /* False if an option or a computed word may change what the manager does. */
@@ -49,8 +48,6 @@ static bool read_request(const struct step *step, const struct manager *manager,
             return false;
         else if (span_is_word(span_of(text), "-") && !span_ends(span_of(text), "-"))
             texts_add(&step->probe->arena, &request->packages, text);
-        else
-            request->has_other_words = true;
     }
     return text_among(request->verb, manager->installs) ||
            text_among(request->verb, manager->other_changes);
@@ -87,21 +84,8 @@ static void report(const struct step *step, const char *why, const char *fix) {
     step_report(
         step,
         (struct finding){
-            .kind = FINDING_INSTALL, .word = step->name, .why = why, .fix = fix, .is_final = true},
+            .kind = FINDING_INSTALL, .word = step->name, .why = why, .fix = fix, .is_news = true},
         NULL);
-}
-
-/* The command that works here for the same packages, if it is short and we know them all. */
-static const char *working_install(const struct step *step, const struct installer *installer,
-                                   const struct request *request) {
-    struct arena *arena = &step->probe->arena;
-    if (!installer->command)
-        return NULL;
-    bool is_whole = !request->has_other_words && request->packages.count <= 8;
-    const char *names = is_whole ? texts_join(arena, &request->packages, " ") : "";
-    return *names && strlen(names) <= 100
-               ? arena_format(arena, "%s %s", installer->command, names)
-               : arena_format(arena, "give the same packages to %s", installer->command);
 }
 
 /* Any earlier command may have, as `apt-get update` does. */
@@ -113,7 +97,9 @@ static void judge_request(const struct step *step, const struct manager *manager
                           const struct installer *installer, const struct request *request) {
     struct arena *arena = &step->probe->arena;
     bool installs = text_among(request->verb, manager->installs);
-    const char *fix = installs ? working_install(step, installer, request) : NULL;
+    const char *fix = installs && installer->command
+                          ? arena_format(arena, "install with `%s NAME`", installer->command)
+                          : NULL;
     if (!process_is_privileged() && !step->as_other_user) {
         if (!installs && *installer->as_root)
             fix = arena_format(arena, "put %sbefore it", installer->as_root);

@@ -22,8 +22,7 @@ static void report(const struct step *step, const struct python_run *run, struct
                                  .word = texts_join(arena, &modules, ", "),
                                  .why = cure.why,
                                  .fix = cure.fix,
-                                 .fix_has_line = cure.is_installed,
-                                 .is_vague = cure.knows_no_package && modules.count == 1,
+                                 .is_news = cure.is_news,
                                  .names = modules,
                                  .unsure = step->changed & CHANGED_INSTALLED},
                 can_swap ? &(struct edit){step->words->source, cure.replacement} : NULL);

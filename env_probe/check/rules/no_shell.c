@@ -135,21 +135,14 @@ static bool report_lost_state(const struct step *step, const struct shell_comman
         !text_among(name, ". alias cd export pushd source unset"))
         return false;
     const struct shell_word *first = command->words->next;
-    bool is_short = first && !first->next && first->source.length <= 100;
     bool is_script = first && text_among(name, ". source");
     if (is_script && !strstr(first->text, "activate")) /* It may be run for what it does. */
         return false;
-    const char *fix =
-        is_short
-            ? arena_format(&step->probe->arena,
-                           "join it to each command that needs it: %s %.*s && ...",
-                           is_script ? "." : name, (int)first->source.length, first->source.start)
-            : "join it with && to each command that needs it";
     step_report(step,
                 (struct finding){.kind = FINDING_NO_SHELL,
                                  .word = name,
                                  .why = "each command starts afresh, so alone it does nothing",
-                                 .fix = fix},
+                                 .fix = "join it with && to each command that needs it"},
                 NULL);
     return true;
 }

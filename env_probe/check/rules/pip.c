@@ -5,34 +5,30 @@
 
 #include "env_probe/detect/python/python_install.h"
 
-enum { MAX_PACKAGES_BYTES = 100 };
-
 /* From `pip install --help`. Any other option may send the packages elsewhere, or lift the ban. */
 static const char plain_options[] =
     "-U -q -qq -qqq -v -y --disable-pip-version-check --force-reinstall --ignore-installed "
     "--no-cache-dir --no-color --no-input --no-warn-script-location --quiet --upgrade --user --yes";
-/* These choose what is installed, so the fix keeps them. */
-static const char kept_options[] =
+/* These only choose what is installed. */
+static const char choosing_options[] =
     "-c -e -f -i -r --constraint --editable --extra-index-url --find-links --index-url --no-binary "
     "--no-build-isolation --no-deps --no-index --only-binary --pre --requirement --trusted-host";
 
-/* Collects what is to be installed, as it was typed. False if a word may change what pip does. */
-static bool read_request(const struct step *step, const struct shell_word *word, const char **verb,
-                         struct texts *packages) {
-    struct arena *arena = &step->probe->arena;
+/* "install" or "uninstall". NULL for any other request, or if a word may change what pip does. */
+static const char *verb_of(const struct shell_word *word) {
+    const char *verb = NULL;
+    bool has_packages = false;
     for (; word; word = word->next) {
         const char *text = shell_literal(word);
         if (text_among(text, plain_options))
             continue;
-        if (!text ||
-            (*text == '-' && !span_among((struct span){text, strcspn(text, "=")}, kept_options)))
-            return false;
-        if (*verb)
-            texts_add(arena, packages, span_copy(arena, word->source));
-        else
-            *verb = text;
+        if (!text || (*text == '-' &&
+                      !span_among((struct span){text, strcspn(text, "=")}, choosing_options)))
+            return NULL;
+        has_packages = verb;
+        verb = verb ? verb : text;
     }
-    return packages->count && text_among(*verb, "install uninstall");
+    return has_packages && text_among(verb, "install uninstall") ? verb : NULL;
 }
 
 static bool may_be_reconfigured(const struct step *step) {
@@ -42,25 +38,21 @@ static bool may_be_reconfigured(const struct step *step) {
 
 void judge_pip(const struct step *step, const struct python *python,
                const struct shell_word *arguments) {
-    const char *verb = NULL;
-    struct texts packages = {0};
-    if (step->more_arguments || !read_request(step, arguments, &verb, &packages))
+    const char *verb = verb_of(arguments);
+    if (step->more_arguments || !verb)
         return;
     enum pip_refusal refusal = pip_refusal_of(python, verb);
     if (refusal != PIP_EXTERNALLY_MANAGED && refusal != PIP_REQUIRES_VENV)
         return;
     struct arena *arena = &step->probe->arena;
-    const char *names = packages.count <= 8 ? texts_join(arena, &packages, " ") : "";
-    if (!*names || strlen(names) > MAX_PACKAGES_BYTES)
-        names = NULL;
-    step_report(
-        step,
-        (struct finding){.kind = FINDING_INSTALL,
-                         .word = arena_format(arena, "pip %s", verb),
-                         .why = refusal == PIP_REQUIRES_VENV ? "pip is set to work only in a venv"
-                                                             : "this Python is externally managed",
-                         .fix = text_among(verb, "install") ? cure_by_pip(python, names) : NULL,
-                         .is_final = true,
-                         .unsure = may_be_reconfigured(step)},
-        NULL);
+    step_report(step,
+                (struct finding){.kind = FINDING_INSTALL,
+                                 .word = arena_format(arena, "pip %s", verb),
+                                 .why = refusal == PIP_REQUIRES_VENV
+                                            ? "pip is set to work only in a venv"
+                                            : "this Python is externally managed",
+                                 .fix = text_among(verb, "install") ? cure_by_pip(python) : NULL,
+                                 .is_news = true,
+                                 .unsure = may_be_reconfigured(step)},
+                NULL);
 }

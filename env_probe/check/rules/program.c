@@ -55,8 +55,7 @@ static void report_cure(const struct step *step, const struct program *program) 
     if (program->broken && !cure.replacement)
         cure = (struct cure){0};
     struct finding finding = finding_for(step, cure.why ? cure.why : "it is not on PATH", cure.fix);
-    finding.fix_has_line = cure.is_installed;
-    finding.is_final = cure.is_final || program->broken;
+    finding.is_news = cure.is_news || program->broken;
     if (program->broken)
         finding.why = program->broken;
     else
@@ -84,14 +83,15 @@ static void report_missing(const struct step *step, const struct program *progra
     }
 }
 
-/* `command FILE`, with the file as it is typed where the line starts. NULL for an odd name. */
+/* `command FILE`, with the file as it is typed where the line starts. NULL for a long name. */
 static const char *fix_for_file(const struct step *step, const char *command, const char *path) {
     struct probe *probe = step->probe;
     const char *file = step->directory == step->workspace
                            ? step->typed
                            : path_between(probe, step->workspace, path);
-    file = strlen(file) <= 100 ? shell_word_for(&probe->arena, file) : NULL;
-    return file ? arena_format(&probe->arena, "%s %s", command, file) : NULL;
+    return strlen(file) <= 100
+               ? arena_format(&probe->arena, "%s %s", command, shell_path(probe, file))
+               : NULL;
 }
 
 static const char *fix_for_interpreter(const struct step *step, struct span name) {
@@ -114,7 +114,7 @@ static void judge_startup(const struct step *step, const char *path) {
                                          has_cr ? fix_for_file(step, cure_for_cr(step->probe), path)
                                                 : fix_for_interpreter(step, startup.missing));
     /* The cause is news without a fix where the shell's own message blames the script. */
-    finding.is_final = !startup.missing.length;
+    finding.is_news = !startup.missing.length;
     step_report(step, finding, NULL);
 }
 

@@ -25,7 +25,7 @@ static const struct syntax_row zsh_rows[] = {
 
 static const char *in_quotes(const struct step *step, const struct shell_word *word) {
     bool is_plain = !(word->traits & ~(unsigned)(SHELL_GLOB | SHELL_ASSIGNS));
-    return is_plain ? arena_format(&step->probe->arena, "'%s'", word->text) : NULL;
+    return is_plain ? shell_word(step->probe, word->text) : NULL;
 }
 
 static void judge_glob(const struct step *step, const struct argument *argument) {

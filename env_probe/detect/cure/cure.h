@@ -6,12 +6,15 @@
 
 struct cure {
     const char *why; /* What is the matter, in a clause about "it". NULL if we know nothing more. */
-    const char *fix; /* A line that is typed where the first began, or else words. May be NULL. */
+    /*
+     * Words, or one step that stands alone and is safe to run twice, typed where the line began.
+     * It never holds the line or a command of it. May be NULL.
+     */
+    const char *fix;
     /* If it is enough to type this in place of the program's word; else NULL. */
     const char *replacement;
-    bool is_installed;     /* The thing is on this machine, so the fix fetches nothing. */
-    bool is_final;         /* There is no fix, and `why` says so: searching on would be wasted. */
-    bool knows_no_package; /* The fix only says how packages are installed here. */
+    bool is_installed; /* The thing is on this machine, so the fix fetches nothing. */
+    bool is_news; /* `why` is worth saying without a fix: it names a place, or ends a search. */
 };
 
 /* For a bare name that is not on PATH. */
@@ -27,14 +30,8 @@ const char *cure_for_cr(const struct probe *probe);
 /* For top-level modules that this Python cannot import. */
 struct cure cure_for_modules(const struct site *site, const struct python *python,
                              const struct texts *modules);
-/*
- * The line that installs the packages, and says how to use them if that changes. `packages` is as
- * it would be typed, or NULL if their names are unknown.
- */
-const char *cure_by_pip(const struct python *python, const char *packages);
-
-/* For one of the project's own modules, which lies in the folder `home`. */
-struct cure cure_by_python_path(const struct site *site, const char *home);
+/* In words: how packages are installed for this Python. NULL if we know no way. */
+const char *cure_by_pip(const struct python *python);
 
 /* For a package that Node cannot find. */
 struct cure cure_for_node_package(const struct site *site, const char *package);

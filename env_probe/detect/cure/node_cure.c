@@ -3,7 +3,6 @@
 
 #include "env_probe/detect/install/install.h"
 #include "env_probe/detect/workspace/node_project.h"
-#include "env_probe/read/path.h"
 
 static const char well_known_packages[] =
     "axios chalk commander cors dayjs dotenv express glob js-yaml jsonwebtoken lodash minimist "
@@ -53,11 +52,10 @@ struct cure cure_by_node_dependencies(const struct site *site, const char *name)
         if (!node.manager || node.is_installed ||
             !(is_listed || (is_in_script && !installer_knows(name))))
             continue;
-        const char *setup = site_in_folder(&there, node.install);
-        const char *programs = path_in(probe, there.project.directory, "node_modules/.bin");
-        const char *fix = is_in_script ? NULL : fix_with_node_programs(site, setup, programs);
-        return (struct cure){.why = "the project's dependencies are not installed",
-                             .fix = fix ? fix : setup};
+        return (struct cure){.why = is_in_script ? "the project's dependencies are not installed"
+                                                 : "the project's dependencies, which put it in "
+                                                   "node_modules/.bin, are not installed",
+                             .fix = site_in_folder(&there, node.install)};
     }
     return (struct cure){0};
 }
@@ -71,9 +69,8 @@ struct cure cure_by_npx(const struct site *site, const char *name) {
     const char *command = package == name
                               ? arena_format(arena, "npx --yes %s", name)
                               : arena_format(arena, "npx --yes -p %s %s", package, name);
-    const char *line = site_line_with(site, site->word, command);
     return (struct cure){.why = "it is not installed",
-                         .fix = line ? line : arena_format(arena, "run it as `%s`", command)};
+                         .fix = arena_format(arena, "use %s", command)};
 }
 
 struct cure cure_for_node_package(const struct site *site, const char *package) {

@@ -6,7 +6,6 @@
 #include "env_probe/detect/program/startup.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/read/files.h"
-#include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
@@ -71,26 +70,32 @@ static const char *best_version(const struct site *site, const char *pattern, co
     return best;
 }
 
-/* `shown` is the folder as a model should read it: absolute, or starting with ~. */
-static struct cure use_folder(const struct site *site, const char *folder, const char *shown,
-                              const char *name) {
+/* A path outside the project as a word, with ~ for the home folder. */
+static const char *outside_word(struct probe *probe, const char *path) {
+    const char *home = variable_nonempty(probe, "HOME");
+    if (!home || !home[1] || !path_is_within(path, home))
+        return shell_path(probe, path);
+    return arena_format(&probe->arena, "~/%s",
+                        shell_word(probe, path + strlen(path_in(probe, home, ""))));
+}
+
+static struct cure use_folder(const struct site *site, const char *folder, const char *name) {
     struct probe *probe = site->probe;
-    struct arena *arena = &probe->arena;
-    struct cure cure = {.why = arena_format(arena, "it is in %s, which is not on PATH", shown),
-                        .is_installed = true};
+    const char *shown = outside_word(probe, folder), *path = path_in(probe, folder, name);
+    struct cure cure = {.why =
+                            arena_format(&probe->arena, "it is in %s, which is not on PATH", shown),
+                        .is_installed = true,
+                        .is_news = true};
     if (probe->call.command_flags & JAATO_COMMANDS_IN_WORKSPACE) {
         cure.fix = "ask the operator to put that folder on PATH: this host refuses outside paths";
         return cure;
     }
-    const char *typed = path_in(probe, shown, name);
     /* nvm's npm starts with `env node`, so it needs its folder on PATH. */
-    if (!program_cannot_start(probe->system, path_in(probe, folder, name)))
-        cure.replacement = typed;
-    cure.fix =
-        site_after(site, arena_format(arena, "export PATH=\"$PATH:%s%s\"",
-                                      *shown == '~' ? "$HOME" : "", shown + (*shown == '~')));
-    if (!cure.fix)
-        cure.fix = arena_format(arena, "use %s", path_in(probe, folder, name));
+    if (!program_cannot_start(probe->system, path)) {
+        cure.replacement = outside_word(probe, path);
+        cure.fix = fix_by_word(site, cure.replacement);
+    }
+    cure.fix = cure.fix ? cure.fix : fix_by_variable(site, "PATH", shown);
     return cure;
 }
 
@@ -115,11 +120,7 @@ struct cure cure_by_usual_folder(const struct site *site, const char *name) {
         folder = has_versions ? best_version(site, folder, name) : folder;
         if (folder && !search_path_has(probe, folder) &&
             is_program(probe->system, path_in(probe, folder, name)))
-            return use_folder(site, folder,
-                              is_in_home
-                                  ? path_in(probe, "~", folder + strlen(path_in(probe, home, "")))
-                                  : folder,
-                              name);
+            return use_folder(site, folder, name);
     }
     return (struct cure){0};
 }
@@ -137,41 +138,34 @@ static bool project_has_program(const struct site *site, const char *folder, con
     return error ? venv_is_python_name(span_of(name)) : file_may_execute(probe->real, path) == 0;
 }
 
-static const char *typed_in_place(const struct site *site, const char *path) {
-    return shell_word_for(&site->probe->arena,
-                          path_between(site->probe, site->project.directory, path));
-}
-
-const char *fix_with_node_programs(const struct site *site, const char *setup, const char *folder) {
-    struct arena *arena = &site->probe->arena;
-    const char *absolute = site_absolute(site, folder);
-    return absolute
-               ? site_after(site, arena_format(arena, "%s%sexport PATH=\"%s:$PATH\"",
-                                               setup ? setup : "", setup ? " && " : "", absolute))
-               : NULL;
+static struct cure in_project_folder(const struct site *site, const char *folder,
+                                     const char *name) {
+    struct probe *probe = site->probe;
+    const char *way = path_between(probe, site->project.directory, path_in(probe, folder, name));
+    return (struct cure){.why = arena_format(&probe->arena, "it is in %s, which is not on PATH",
+                                             site_path(site, folder)),
+                         .replacement = shell_path(probe, way),
+                         .is_installed = true,
+                         .is_news = true};
 }
 
 struct cure cure_by_project_copy(const struct site *site, const char *name) {
     struct probe *probe = site->probe;
-    struct arena *arena = &probe->arena;
     struct venv own = venv_of_project(probe, &site->project);
     const char *scripts = own.path ? path_in(probe, own.path, "bin") : NULL;
-    if (scripts && project_has_program(site, scripts, name) && !venv_is_broken(probe, &own))
-        return (struct cure){.why = arena_format(arena, "it is in %s, which is not activated",
-                                                 path_between(probe, site->start, scripts)),
-                             .fix = site_with_venv(site, NULL, own.path),
-                             .replacement = typed_in_place(site, path_in(probe, scripts, name)),
-                             .is_installed = true};
+    if (scripts && project_has_program(site, scripts, name) && !venv_is_broken(probe, &own)) {
+        struct cure cure = in_project_folder(site, scripts, name);
+        cure.fix = fix_by_venv(site, own.path, name);
+        return cure;
+    }
     for (size_t i = 0; i < site->project.folders.count; i++) {
         const char *folder = path_in(probe, site->project.folders.items[i], "node_modules/.bin");
         if (!project_has_program(site, folder, name))
             continue;
-        const char *fix = fix_with_node_programs(site, NULL, folder);
-        return (struct cure){.why = arena_format(arena, "it is in %s, which is not on PATH",
-                                                 path_between(probe, site->start, folder)),
-                             .fix = fix ? fix : arena_format(arena, "use npx %s", name),
-                             .replacement = typed_in_place(site, path_in(probe, folder, name)),
-                             .is_installed = true};
+        struct cure cure = in_project_folder(site, folder, name);
+        cure.fix = site->word.start ? fix_by_word(site, cure.replacement)
+                                    : fix_by_variable(site, "PATH", site_path(site, folder));
+        return cure;
     }
     return (struct cure){0};
 }

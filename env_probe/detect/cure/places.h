@@ -7,8 +7,6 @@
 /* places.c */
 struct cure cure_by_project_copy(const struct site *site, const char *name);
 struct cure cure_by_usual_folder(const struct site *site, const char *name);
-/* The line again, after `setup` if that is not NULL, with this node_modules/.bin on PATH. */
-const char *fix_with_node_programs(const struct site *site, const char *setup, const char *folder);
 
 /* python_cure.c. For a program that a Python package brings. */
 struct cure cure_by_python_package(const struct site *site, const char *name);

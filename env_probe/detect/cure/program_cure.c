@@ -14,8 +14,8 @@ static struct cure by_stand_in(const struct site *site, const char *name) {
         return (struct cure){0};
     const char *caller = text_among(site->caller, "make gmake")          ? "the makefile"
                          : text_among(site->caller, "npm pnpm yarn bun") ? "package.json's script"
-                         : site->caller                                  ? site->caller
-                                                                         : "what runs it";
+                         : site->caller ? shell_word(site->probe, site->caller)
+                                        : "what runs it";
     return (struct cure){.why = "it is not on PATH",
                          .fix = site->word.start ? arena_format(arena, "use %s", instead)
                                                  : arena_format(arena, "change %s to %s in %s",
@@ -32,7 +32,7 @@ static struct cure by_known_fact(const struct site *site, const char *name) {
     if (text_among(name, "systemctl journalctl") && probe->platform == SYS_LINUX &&
         file_is_absent(file_stat(probe->system, "/run/systemd/system", &file)))
         return (struct cure){.why = "no systemd runs here, so start a service's own program",
-                             .is_final = true};
+                             .is_news = true};
     if (!text_among(name, "apt apt-get dnf yum apk pacman zypper brew"))
         return (struct cure){0};
     struct system system = system_find(probe);
@@ -41,7 +41,7 @@ static struct cure by_known_fact(const struct site *site, const char *name) {
         return (struct cure){0};
     return (struct cure){
         .why = "this system has another package manager",
-        .fix = arena_format(&probe->arena, "install packages with `%s`", installer.command)};
+        .fix = arena_format(&probe->arena, "install with `%s NAME`", installer.command)};
 }
 
 struct cure cure_by_system_package(struct probe *probe, const char *name) {
@@ -55,7 +55,7 @@ struct cure cure_by_system_package(struct probe *probe, const char *name) {
     return (struct cure){.why = arena_format(&probe->arena,
                                              "it is missing, and no package can be added: %s",
                                              installer.obstacle),
-                         .is_final = true};
+                         .is_news = true};
 }
 
 struct cure cure_for_program(const struct site *site, const char *name) {

@@ -7,10 +7,8 @@
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/read/files.h"
-#include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/process.h"
-#include "env_probe/read/variables.h"
 
 /* A distribution has split these off the standard library, so PyPI does not have them. */
 static const char split_off[] = "curses dbm ensurepip idlelib lib2to3 sqlite3 tkinter venv";
@@ -32,80 +30,55 @@ static struct nearest nearest_project(const struct site *site) {
     return found;
 }
 
-/* The project's `setup`, and then the line in the environment that this fills. May be NULL. */
-static const char *fix_by_setup(const struct site *site, const struct nearest *nearest) {
-    struct probe *probe = site->probe;
-    struct python_setup setup = python_setup_of(probe, &nearest->site.project, &nearest->files);
-    const char *line = setup.is_done ? NULL : site_in_folder(&nearest->site, setup.line);
-    if (text_among(setup.manager, "poetry"))
-        return site_after(site,
-                          arena_format(&probe->arena, "%s%s. \"$(%s)/bin/activate\"",
-                                       line ? line : "", line ? " && " : "",
-                                       site_in_folder(&nearest->site, "poetry env info --path")));
-    if (!line || !setup.venv)
-        return line;
-    const char *venv = nearest->site.project.directory;
-    struct texts names = texts_split(&probe->arena, setup.venv, '/');
-    for (size_t i = 0; i < names.count && venv; i++)
-        venv = text_among(names.items[i], "..") ? path_parent(probe, venv)
-                                                : path_in(probe, venv, names.items[i]);
-    return venv ? site_with_venv(site, line, venv) : NULL;
+/* A fix that fills another environment than the one in use must say which. */
+static const char *with_place(struct probe *probe, const char *why, const char *venv) {
+    return venv ? arena_format(&probe->arena, "%s; the fix installs into %s", why, venv) : why;
 }
 
-/* Installs packages from the index, into the project's venv unless this Python takes them. */
-static const char *fix_by_install(const struct site *site, const struct python *python,
-                                  const char *command, const char *packages) {
+static struct cure by_setup(const struct nearest *nearest, const char *why) {
+    const struct site *site = &nearest->site;
+    struct probe *probe = site->probe;
+    struct python_setup setup = python_setup_of(probe, &site->project, &nearest->files);
+    const char *line = setup.is_done ? NULL : site_in_folder(site, setup.line);
+    if (text_among(setup.manager, "poetry") && setup.is_done)
+        return (struct cure){"the project's packages are in Poetry's environment",
+                             .fix = "put poetry run before it"};
+    if (!line)
+        return (struct cure){0};
+    const char *way = path_between(probe, site->start, site->project.directory);
+    const char *venv = text_among(setup.manager, "poetry") ? "the environment of `poetry run`"
+                       : !setup.venv                       ? NULL
+                       : text_among(way, ".")              ? shell_path(probe, setup.venv)
+                                              : shell_path(probe, path_in(probe, way, setup.venv));
+    return (struct cure){with_place(probe, why, venv), .fix = line};
+}
+
+/* Installs packages from the index, into the project's venv unless `command` is given. */
+static struct cure by_install(const struct site *site, const struct python *python,
+                              const char *command, const char *why, const char *packages) {
     struct probe *probe = site->probe;
     struct site at_start = site_in(*site, site->start);
     struct python_install install = {command, NULL};
     if (!command && python->kind != PYTHON_UNKNOWN)
         install = python_install_in_project(python, &at_start.project);
     if (!install.command)
-        return NULL;
-    const char *line = arena_format(&probe->arena, "%s %s", install.command, packages);
-    if (!install.other_python)
-        return line;
-    struct venv own = venv_of_project(probe, &at_start.project);
-    const char *folder = venv_folder_of(probe, install.other_python);
-    return site_with_venv(site, line,
-                          text_among(own.relative, folder) ? own.path
-                                                           : path_in(probe, site->start, folder));
+        return (struct cure){.why = why};
+    const char *venv = install.other_python
+                           ? shell_path(probe, venv_folder_of(probe, install.other_python))
+                           : NULL;
+    return (struct cure){with_place(probe, why, venv),
+                         .fix = arena_format(&probe->arena, "%s %s", install.command, packages)};
 }
 
-const char *cure_by_pip(const struct python *python, const char *packages) {
+const char *cure_by_pip(const struct python *python) {
     struct probe *probe = python->tree.probe;
     struct python_install install = python_install_advice(python);
     if (!install.command)
         return NULL;
-    const char *fix =
-        packages ? arena_format(&probe->arena, "%s %s", install.command, packages)
-                 : arena_format(&probe->arena, "install packages with `%s`", install.command);
-    if (!install.other_python)
-        return fix;
-    bool needs_shell = host_shell_for(probe, span_of(install.other_python)) == HOST_GIVES_NO_SHELL;
-    return arena_format(&probe->arena, "%s (then use %s%s)", fix, install.other_python,
-                        needs_shell ? ", and end that line with ;" : "");
-}
-
-/* `pip install x` becomes whatever installs x here. */
-static struct cure for_pip(const struct site *site, const struct python *python) {
-    struct span words = {site->word.start, site->word.length + strlen(" install ")};
-    struct python_install install = python_install_advice(python);
-    const char *line =
-        install.command && site_line_with(site, words, "") && span_ends(words, " install ")
-            ? site_line_with(site, words, arena_format(&site->probe->arena, "%s ", install.command))
-            : NULL;
-    if (line && !install.other_python)
-        return (struct cure){.why = "it is not on PATH", .fix = line};
-    if (line)
-        return (struct cure){
-            .why =
-                arena_format(&site->probe->arena,
-                             "it is not on PATH, and packages go into a venv, whose Python is %s",
-                             install.other_python),
-            .fix = line};
-    const char *fix = cure_by_pip(python, NULL);
-    return (struct cure){.why = fix ? "it is not on PATH" : NULL, .fix = fix};
+    const char *fix = arena_format(&probe->arena, "install with `%s NAME`", install.command);
+    return install.other_python ? arena_format(&probe->arena, "%s, and then use %s", fix,
+                                               shell_path(probe, install.other_python))
+                                : fix;
 }
 
 struct cure cure_by_python_package(const struct site *site, const char *name) {
@@ -122,29 +95,28 @@ struct cure cure_by_python_package(const struct site *site, const char *name) {
                                 python_project_home_of(probe, &nearest.site.project, dist))));
     bool is_listed = (package && texts_has(&nearest.files.packages, dist)) ||
                      (text_among(name, "pytest") && nearest.files.has_tests);
-    const char *fix = is_own || is_listed ? fix_by_setup(site, &nearest) : NULL;
-    if (fix)
-        return (struct cure){
-            .why = is_own ? "it is this project's own, which is not installed"
-                          : arena_format(arena, "the project's setup installs %s", package),
-            .fix = fix};
+    struct cure cure = {0};
+    if (is_own || is_listed)
+        cure = by_setup(&nearest, is_own ? "it is this project's own, which is not installed"
+                                         : "it comes with the project's setup");
+    if (cure.fix)
+        return cure;
     if (is_own || !(package || text_among(name, "pip pip3")))
         return (struct cure){0};
     struct python python = python_find(probe);
     if (!package)
-        return for_pip(site, &python);
+        return (struct cure){"it is not on PATH", .fix = cure_by_pip(&python)};
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
     if (text_among(name, "pytest mypy black flake8 pylint tox ruff coverage uv") &&
         python_module(&path, name).state == MODULE_FOUND) {
-        const char *command = arena_format(arena, "%s -m %s", python.name, name);
+        const char *command = arena_format(arena, "%s -m %s", shell_path(probe, python.name), name);
         return (struct cure){"only its module is installed", arena_format(arena, "use %s", command),
                              command, .is_installed = true};
     }
     /* For a user, the system's pip would put the program in a folder that PATH may lack. */
     bool stays_on_path = python.kind != PYTHON_SYSTEM || process_is_privileged();
-    fix = fix_by_install(site, &python, stays_on_path ? python_install_for_itself(&python) : NULL,
-                         package);
-    return (struct cure){.why = fix ? "it is not installed" : NULL, .fix = fix};
+    return by_install(site, &python, stays_on_path ? python_install_for_itself(&python) : NULL,
+                      "it is not installed", package);
 }
 
 static struct cure by_project_venv(const struct site *site, const struct python *python,
@@ -163,11 +135,12 @@ static struct cure by_project_venv(const struct site *site, const struct python 
             return (struct cure){0};
     }
     return (struct cure){.why = arena_format(&probe->arena, "only the project's %s has %s",
-                                             path_between(probe, site->start, own.path),
+                                             site_path(site, own.path),
                                              modules->count == 1 ? "it" : "them"),
-                         .fix = site_with_venv(site, NULL, own.path),
-                         .replacement = typed,
-                         .is_installed = true};
+                         .fix = fix_by_venv(site, own.path, "python"),
+                         .replacement = shell_path(probe, typed),
+                         .is_installed = true,
+                         .is_news = true};
 }
 
 /* The folder from which one of the project's own modules is imported, or NULL. */
@@ -182,31 +155,19 @@ static const char *home_of(const struct site *site, const char *module) {
     return NULL;
 }
 
-struct cure cure_by_python_path(const struct site *site, const char *home) {
-    struct probe *probe = site->probe;
-    const char *folder = site_absolute(site, home);
-    const char *rest = variable_nonempty(probe, "PYTHONPATH") ? ":$PYTHONPATH" : "";
-    if (!folder)
-        return (struct cure){0};
-    const char *fix =
-        site_after(site, arena_format(&probe->arena, "export PYTHONPATH=\"%s%s\"", folder, rest));
-    return (struct cure){"it is this project's own module, and its folder is not on sys.path",
-                         .fix = fix ? fix
-                                    : arena_format(&probe->arena, "put %s on PYTHONPATH",
-                                                   path_between(probe, site->start, home))};
-}
-
 static struct cure for_own_module(const struct site *site, const struct nearest *nearest,
                                   const char *home) {
     const struct python_project *files = &nearest->files;
     /* An install covers src/ and the project's namesake. Other folders may be left out of it. */
     const char *packaged = files->name ? home_of(site, files->name) : NULL;
     bool is_packaged = files->is_installable && (!home || !packaged || strcmp(home, packaged) == 0);
-    const char *fix = is_packaged ? fix_by_setup(site, nearest) : NULL;
-    if (fix)
-        return (struct cure){"it is this project's own package, which is not installed",
-                             .fix = fix};
-    return home ? cure_by_python_path(site, home) : (struct cure){0};
+    struct cure cure = {0};
+    if (is_packaged)
+        cure = by_setup(nearest, "it is this project's own package, which is not installed");
+    if (cure.fix || !home)
+        return cure;
+    return (struct cure){"it is this project's own module, and its folder is not on sys.path",
+                         .fix = fix_by_variable(site, "PYTHONPATH", site_path(site, home))};
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): it calls itself once, from the folder where the line began. */
@@ -214,7 +175,8 @@ static struct cure by_index(const struct site *site, const struct python *python
                             const struct texts *modules, const struct nearest *nearest) {
     struct arena *arena = &site->probe->arena;
     const char *them = modules->count == 1 ? "it" : "them";
-    const char *why = arena_format(arena, "%.100s cannot import %s", python->name, them);
+    const char *why =
+        arena_format(arena, "%s cannot import %s", shell_path(site->probe, python->name), them);
     struct texts packages = {0};
     bool has_unknown = false, has_unlisted = false, has_member = false;
     for (size_t i = 0; i < modules->count; i++) {
@@ -237,11 +199,12 @@ static struct cure by_index(const struct site *site, const struct python *python
     }
     /* A module that no table knows may well come with one of the project's packages. */
     bool is_for_setup = !has_unlisted && (!has_unknown || nearest->files.packages.count);
-    const char *fix = is_for_setup ? fix_by_setup(site, nearest) : NULL;
-    if (fix)
-        return (struct cure){
-            arena_format(arena, "%s, and the project's packages are not installed", why),
-            .fix = fix};
+    struct cure cure = {0};
+    if (is_for_setup)
+        cure = by_setup(
+            nearest, arena_format(arena, "%s, and the project's packages are not installed", why));
+    if (cure.fix)
+        return cure;
     if (has_member) /* The index has another package of that name. */
         return (struct cure){0};
     /* The next command starts afresh, where a relative path to this Python means another. */
@@ -254,13 +217,13 @@ static struct cure by_index(const struct site *site, const struct python *python
                         &moved, modules, &(struct nearest){.site = *site});
     }
     if (texts_has(modules, "pip"))
-        return (struct cure){why, .fix = cure_by_pip(python, NULL)};
+        return (struct cure){why, .fix = cure_by_pip(python)};
     if (has_unknown)
         return (struct cure){
             arena_format(arena, "%s, and the name of the package to install is unknown", why),
-            .fix = cure_by_pip(python, NULL), .knows_no_package = true};
-    return (struct cure){why, .fix = fix_by_install(site, python, python_install_for_itself(python),
-                                                    texts_join(arena, &packages, " "))};
+            .fix = cure_by_pip(python)};
+    return by_install(site, python, python_install_for_itself(python), why,
+                      texts_join(arena, &packages, " "));
 }
 
 struct cure cure_for_modules(const struct site *site, const struct python *python,

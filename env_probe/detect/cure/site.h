@@ -2,6 +2,7 @@
 #pragma once
 
 #include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/shell/quote.h"
 
 struct site {
     struct probe *probe;
@@ -20,20 +21,16 @@ struct site site_in(struct site site, const char *directory);
 /* The same site, but with the project of a script's folder, if that lies further down. */
 struct site site_for_script_in(struct site site, const char *folder);
 
-/* A word as a shell must be given it. NULL if it needs more than a pair of quotes. */
-const char *shell_word_for(struct arena *arena, const char *text);
-/* Whether a URL in the line has a user name or a password. */
-bool line_has_password(struct span line);
-/* Whether a line is fit to be said again: it is one short line, and has no password in a URL. */
-bool may_repeat_line(struct span line);
-
-/* The line with `old`, a part of it, replaced. NULL if the result may not be repeated. */
-const char *site_line_with(const struct site *site, struct span old, const char *text);
+/* A path of the project as a word, counted from where the line began. */
+const char *site_path(const struct site *site, const char *path);
 /* `command`, made to run in the folder of site->project, wherever the line began. */
 const char *site_in_folder(const struct site *site, const char *command);
-/* `first && line`, for a `first` that must run in the same shell; in words for a long line. */
-const char *site_after(const struct site *site, const char *first);
-/* An absolute path as a double-quoted word can hold it where the line began: "$PWD/src". */
-const char *site_absolute(const struct site *site, const char *path);
-/* The line again, after `setup` if that is not NULL, so that it uses the venv at this path. */
-const char *site_with_venv(const struct site *site, const char *setup, const char *venv);
+
+/* Fixes in words. Each is NULL if the host could not run a line that follows it. */
+
+/* To type `word` in place of the program's. NULL too if something else ran the program. */
+const char *fix_by_word(const struct site *site, const char *word);
+/* To put a folder, given as a word, into a variable such as PATH. */
+const char *fix_by_variable(const struct site *site, const char *variable, const char *folder);
+/* To use the venv at this path. `program` is the name in it that replaces the typed one. */
+const char *fix_by_venv(const struct site *site, const char *venv, const char *program);

@@ -37,12 +37,10 @@ static void explain_recipe(struct failure *failure, const struct typed *make) {
     struct site site = failure_site(failure, make);
     if (needs_bash(failure, site_text(&site, "Makefile")))
         hint_give(failure, (struct advice){"make", "it runs recipes in sh, and one needs bash",
-                                           .fix = site_line_or(&site, site.word, "make SHELL=bash",
-                                                               "add SHELL=bash")});
+                                           .fix = "add SHELL=bash"});
 }
 
 static void explain_script(struct failure *failure) {
-    struct arena *arena = &failure->probe->arena;
     const struct typed *command = failure->commands;
     while (command && !text_among(typed_script(command), failure->name))
         command = command->next;
@@ -54,13 +52,8 @@ static void explain_script(struct failure *failure) {
     if (!is_shell || !needs_bash(failure, text) ||
         (command && text_among(command->name, ". source")))
         return;
-    const char *corrected = command && text_among(command->name, "sh dash")
-                                ? failure_corrected(&site, site.word, "bash")
-                                : NULL;
-    const char *fix = arena_format(arena, "run it as `bash %s`", failure->name);
-    hint_give(failure,
-              (struct advice){failure->name, "sh ran it, and it needs bash", fix,
-                              .corrected = corrected, .fix_has_line = true, .command = command});
+    hint_give(failure, (struct advice){failure->name, "sh ran it, and it needs bash",
+                                       "run it with bash", .command = command});
 }
 
 static void explain(struct failure *failure) {

@@ -36,29 +36,25 @@ static bool explain_git_editor(struct failure *failure, const struct site *site,
     bool edits = typed_argument(git, "--continue --edit -e") ||
                  (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
     if (text_among(verb, "commit") && amend && !has_message && !edits)
-        return advise(failure, git, why,
-                      site_line_or(site, amend->source, "--amend --no-edit",
-                                   "add --no-edit, or -m and a message"));
+        return advise(failure, git, why, "add --no-edit, or -m and a message");
     if (!has_message && !(edits && amend) &&
         (text_among(verb, "commit") || (text_among(verb, "tag") && typed_has_letter(git, "as"))))
         return advise(failure, git, why, "add -m and the message");
     /* These ask for a message only on a terminal, and by then have done all but the commit. */
     if (!edits && is_shown && !has_message && text_among(verb, "merge pull revert"))
-        return advise(failure, git, why, "git commit --no-edit");
+        return advise(failure, git, why, "commit with --no-edit: all else is done");
     if (!edits || !text_among(verb, "cherry-pick commit merge rebase revert"))
         return false;
     /* The rebase that waited has begun, and git starts no second one. */
     bool has_begun = text_among(verb, "rebase") && !typed_argument(git, "--continue");
-    const char *line =
-        site_line_with(site, (struct span){site->word.start, 0},
-                       has_begun ? "git rebase --abort && GIT_EDITOR=true " : "GIT_EDITOR=true ");
-    line = line && site->is_posix ? host_line_with_shell(probe, line) : NULL;
-    return advise(failure, git, why,
-                  line ? line : "set GIT_EDITOR=true, which keeps the text as it is");
+    return advise(failure, git,
+                  has_begun ? "it opened an editor, which nobody can use here, and left a rebase "
+                              "in progress"
+                            : why,
+                  "set GIT_EDITOR=true, which keeps the text as it is");
 }
 
-static bool explain_screen(struct failure *failure, const struct site *site,
-                           const struct typed *command) {
+static bool explain_screen(struct failure *failure, const struct typed *command) {
     struct span output = failure->run->output;
     if (text_among(command->name, "emacs nano nvim vi vim") &&
         !typed_argument(command, "-c -es --batch --version") &&
@@ -76,10 +72,9 @@ static bool explain_screen(struct failure *failure, const struct site *site,
     if (text_among(command->name, "git") &&
         text_among(typed_verb(command),
                    "blame branch config diff grep log reflog shortlog show stash tag"))
-        return advise(failure, command, why,
-                      site_line_or(site, site->word, "git --no-pager", "use git --no-pager"));
+        return advise(failure, command, why, "add --no-pager after git");
     if (text_among(command->name, "less more"))
-        return advise(failure, command, why, site_line_or(site, site->word, "cat", "use cat"));
+        return advise(failure, command, why, "use cat");
     return !command->next && text_among(command->name, "journalctl man psql pydoc3 systemctl") &&
            advise(failure, command, why, "add | cat to it");
 }
@@ -92,7 +87,7 @@ static void explain(struct failure *failure) {
             continue;
         struct site site = failure_site(failure, each);
         if (!text_among(each->name, "git") || !explain_git_editor(failure, &site, each))
-            (void)explain_screen(failure, &site, each);
+            (void)explain_screen(failure, each);
     }
 }
 

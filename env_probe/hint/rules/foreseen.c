@@ -164,7 +164,6 @@ static bool is_left_to_others(const struct failure *failure, const struct findin
     while (command && command->command->source.start != finding->command.start)
         command = command->next;
     return (finding->kind == FINDING_MODULE && had_fallback(failure, command)) ||
-           (finding->is_vague && span_find(failure->run->output, no_module)) ||
            (finding->kind == FINDING_SYNTAX && span_find(failure->run->output, "no matches found"));
 }
 
@@ -180,15 +179,11 @@ static void explain(struct failure *failure) {
         /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
         if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))
             continue;
-        bool is_last_of_all = told + 1 == verdict.count;
         /* The word for a kind of syntax may be a sample, such as $words, that the line lacks. */
         bool is_sample = finding->kind == FINDING_SYNTAX && finding->word &&
                          !span_find(run->line, finding->word);
-        told += hint_give(
-            failure,
-            (struct advice){is_sample ? NULL : finding->word, finding->why, finding->fix,
-                            .corrected = is_last_of_all ? verdict.rewrite : NULL,
-                            .fix_has_line = finding->fix_has_line, .is_final = finding->is_final});
+        told += hint_give(failure, (struct advice){is_sample ? NULL : finding->word, finding->why,
+                                                   finding->fix, .is_news = finding->is_news});
     }
 }
 

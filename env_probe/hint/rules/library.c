@@ -6,7 +6,6 @@
 #include "env_probe/hint/files.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
-#include "env_probe/read/variables.h"
 
 static const char *const patterns[] = {
     "*fatal error: %: No such file or directory", /* gcc */
@@ -54,49 +53,32 @@ static const char *folder_with(struct probe *probe, const char *folders, const c
 
 static void advise_package(struct failure *failure, const char *word, const char *file) {
     struct cure cure = cure_by_system_package(failure->probe, file);
-    hint_give(failure, (struct advice){word, cure.why, cure.fix, .is_final = cure.is_final});
+    hint_give(failure, (struct advice){word, cure.why, cure.fix, .is_news = cure.is_news});
 }
 
-/* `option` is -I or -L. A compiler that the line itself starts gets the corrected line too. */
-static void advise_option(struct failure *failure, const char *word, const char *option,
-                          const char *folder) {
-    struct arena *arena = &failure->probe->arena;
-    const struct typed *compiler = typed_find(failure->commands, "cc gcc clang c++ g++ clang++");
-    struct site site = failure_site(failure, compiler);
-    bool is_inside = path_is_within(folder, site.project.top);
-    const char *shown = shell_word_for(
-        arena, is_inside ? path_between(failure->probe, site.project.directory, folder) : folder);
-    if (!shown)
-        return;
-    const char *with_option =
-        compiler ? arena_format(arena, "%s %s%s", span_copy(arena, site.word), option, shown)
-                 : NULL;
-    hint_give(failure,
-              (struct advice){
-                  word, arena_format(arena, "it is in %s, where the compiler does not look", shown),
-                  arena_format(arena, "add %s%s to the compiler's options", option, shown),
-                  .corrected = with_option ? site_line_with(&site, site.word, with_option) : NULL});
-}
-
-static const char *in_project(const struct site *site, const char *file) {
-    return site_walk(site, file).error == 0 ? site->project.directory : site_search(site, file);
+/* The system's package would be another copy than the one that the project brings. */
+static bool project_brings(const struct failure *failure, const char *file) {
+    struct site site = failure_site(failure, NULL);
+    return site_walk(&site, file).error == 0 || site_folders_with(&site, file).count;
 }
 
 static void explain_header(struct failure *failure, const char *header) {
     struct probe *probe = failure->probe;
-    struct site site = failure_site(failure, NULL);
-    if (folder_with(probe, header_folders, header))
+    if (folder_with(probe, header_folders, header) || project_brings(failure, header))
         return;
-    const char *folder = in_project(&site, header);
-    if (!folder)
-        folder = folder_with(probe, header_subfolders, header);
+    const char *folder = folder_with(probe, header_subfolders, header);
     struct python python = text_among(header, "Python.h") ? python_find(probe) : (struct python){0};
-    if (python.base)
-        folder = folder_with(
-            probe, arena_format(&probe->arena, "%s/include/python%s", python.base, python.series),
-            header);
+    if (python.base && python.series) {
+        const char *own =
+            arena_format(&probe->arena, "%s/include/python%s", python.base, python.series);
+        folder = file_exists(python.tree, path_in(probe, own, header)) ? own : NULL;
+    }
     if (folder)
-        advise_option(failure, header, "-I", folder);
+        hint_give(
+            failure,
+            (struct advice){header, "it is in a folder where the compiler does not look",
+                            .fix = arena_format(&probe->arena, "add -I%s to the compiler's options",
+                                                shell_path(probe, folder))});
     /* The system's package has the headers of the system's Python alone. */
     else if (!python.base || text_among(python.base, "/usr"))
         advise_package(failure, header, header);
@@ -104,20 +86,14 @@ static void explain_header(struct failure *failure, const char *header) {
 
 static void explain_link(struct failure *failure) {
     struct arena *arena = &failure->probe->arena;
-    struct site site = failure_site(failure, NULL);
-    const char *word = arena_format(arena, "-l%s", failure->name);
     const char *files[] = {arena_format(arena, "lib%s.so", failure->name),
                            arena_format(arena, "lib%s.a", failure->name)};
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (folder_with(failure->probe, library_folders, files[i]))
+        if (folder_with(failure->probe, library_folders, files[i]) ||
+            project_brings(failure, files[i]))
             return;
-    for (size_t i = 0; i < COUNT_OF(files) && !failure->hint; i++) {
-        const char *folder = in_project(&site, files[i]);
-        if (folder)
-            advise_option(failure, word, "-L", folder);
-        else
-            advise_package(failure, word, files[i]);
-    }
+    for (size_t i = 0; i < COUNT_OF(files) && !failure->hint; i++)
+        advise_package(failure, arena_format(arena, "-l%s", failure->name), files[i]);
 }
 
 static void explain_load(struct failure *failure, const char *library) {
@@ -125,22 +101,15 @@ static void explain_load(struct failure *failure, const char *library) {
     struct site site = failure_site(failure, NULL);
     if (strchr(library, '/') || folder_with(probe, library_folders, library))
         return;
-    const char *own = in_project(&site, library);
-    const char *folder =
-        own ? site_absolute(&site, own) : folder_with(probe, "/usr/local/lib", library);
-    if (!folder) {
+    const char *folder = site_walk(&site, library).error == 0
+                             ? site_path(&site, site.project.directory)
+                             : folder_with(probe, "/usr/local/lib", library);
+    if (folder)
+        hint_give(failure,
+                  (struct advice){library, "it is in a folder where the loader does not look",
+                                  .fix = fix_by_variable(&site, "LD_LIBRARY_PATH", folder)});
+    else if (!project_brings(failure, library))
         advise_package(failure, library, library);
-        return;
-    }
-    const char *rest = variable_nonempty(probe, "LD_LIBRARY_PATH") ? ":$LD_LIBRARY_PATH" : "";
-    hint_give(
-        failure,
-        (struct advice){
-            library,
-            arena_format(&probe->arena, "it is in %s, where the loader does not look",
-                         own ? path_between(probe, site.start, own) : folder),
-            .fix = site_after(&site, arena_format(&probe->arena, "export LD_LIBRARY_PATH=\"%s%s\"",
-                                                  folder, rest))});
 }
 
 /* What CMake, configure and gcc's driver call the things that they lack. */

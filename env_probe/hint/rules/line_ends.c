@@ -41,10 +41,9 @@ static void explain(struct failure *failure) {
         if (typed_script(each) && text_among(each->name, ". source sh bash dash zsh") &&
             span_ends(span_of(failure->name), path_base(typed_script(each))))
             reader = each;
-    const char *file = shell_word_for(
-        arena, path_between(failure->probe, site.start, site_walk(&site, failure->name).path));
+    const char *file = site_path(&site, site_walk(&site, failure->name).path);
     /* grep -n also starts its lines with a file's name. */
-    if (file && (reader || (is_script && !typed_find(failure->commands, "grep rg shellcheck"))))
+    if (reader || (is_script && !typed_find(failure->commands, "grep rg shellcheck")))
         hint_give(failure,
                   (struct advice){failure->name, "its lines end in CR (Windows line ends)",
                                   arena_format(arena, "%s %s", cure_for_cr(failure->probe), file),

@@ -104,14 +104,7 @@ static void explain(struct failure *failure) {
     struct site owner = site_of_script(site, direct);
     struct cure cure =
         cure_for_modules(&owner, &python, &(struct texts){.items = &module, .count = 1});
-    const char *home =
-        cure.knows_no_package ? site_search(&site, arena_format(arena, "%s.py", module)) : NULL;
-    if (home)
-        cure = cure_by_python_path(&site, home);
-    hint_give(failure,
-              (struct advice){module, cure.why, cure.fix,
-                              .corrected = failure_corrected(&site, site.word, cure.replacement),
-                              .fix_has_line = cure.is_installed});
+    hint_give(failure, (struct advice){module, cure.why, cure.fix, .is_news = cure.is_news});
 }
 
 const struct rule module_rule = {AFTER_ERROR, patterns, explain};

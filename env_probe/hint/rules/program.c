@@ -70,13 +70,7 @@ static void explain(struct failure *failure) {
         return;
     struct site site = failure_site(failure, command);
     struct cure cure = cure_for_program(&site, name);
-    bool is_only_use = command && !typed_find(command->next, name);
-    hint_give(
-        failure,
-        (struct advice){
-            name, cure.why, cure.fix,
-            .corrected = is_only_use ? failure_corrected(&site, site.word, cure.replacement) : NULL,
-            .fix_has_line = cure.is_installed, .is_final = cure.is_final, .command = command});
+    hint_give(failure, (struct advice){name, cure.why, cure.fix, cure.is_news, command});
 }
 
 const struct rule program_rule = {AFTER_ERROR, patterns, explain};

@@ -13,11 +13,6 @@ static bool advise(struct failure *failure, const struct typed *command, const c
     return hint_give(failure, (struct advice){command->name, why, .fix = fix});
 }
 
-static const char *to_log(struct arena *arena, const struct typed *command) {
-    return arena_format(arena, " >/tmp/%s.log 2>&1",
-                        span_is_word(span_of(command->name), "._-") ? command->name : "job");
-}
-
 static bool holds_output(const struct shell_command *job) {
     bool frees_output = false, frees_errors = false;
     for (const struct shell_redirect *each = job->redirects; each; each = each->next) {
@@ -27,50 +22,27 @@ static bool holds_output(const struct shell_command *job) {
     return !frees_output || !frees_errors;
 }
 
-/* What to add to a command, so that it lets go of the output and keeps any log of its own. */
-static const char *redirection_for(struct arena *arena, const struct typed *command,
-                                   const struct shell_command *whole) {
-    if (!holds_output(whole))
-        return "";
-    return whole->redirects && whole->redirects->descriptor == 1 ? " 2>&1" : to_log(arena, command);
-}
-
-/* The text of a job such as `a && b | c`, from its first command. No start for a job of one. */
-static struct span list_of_job(const struct typed *first, const struct shell_command *job) {
+/* The shell that runs `a && b &` holds the output too, whatever its commands do with theirs. */
+static bool is_list(const struct typed *first, const struct shell_command *job) {
     while (first->job != job)
         first = first->next;
-    for (const struct shell_command *each = first->command->next; each; each = each->next)
-        if (each == job)
-            return (struct span){first->command->source.start,
-                                 (size_t)(job->source.start - first->command->source.start) +
-                                     job->source.length};
-    return (struct span){0};
+    return first->command != job && first->command->link == SHELL_AND;
 }
 
-static bool explain_job(struct failure *failure, const struct site *site,
-                        const struct typed *command) {
+static bool explain_job(struct failure *failure, const struct typed *command) {
     static const char why[] =
         "a background job keeps the output open, so the command does not return";
-    struct arena *arena = &failure->probe->arena;
     const struct shell_command *job = command->job;
     if (typed_find(command, "wait kill pkill") || (command->next && command->next->job == job))
         return false;
-    struct span list = list_of_job(failure->commands, job);
-    /* The shell that runs a list holds the output too, whatever its commands do with theirs. */
-    if (list.start &&
-        (holds_output(job) || (span_find(list, "&&") && follows_quick_commands(command, NULL)))) {
-        const char *log = job->redirects ? " >/dev/null 2>&1" : to_log(arena, command);
-        return advise(
-            failure, command, why,
-            site_line_or(
-                site, list, arena_format(arena, "(%s)%s", span_copy(arena, list), log),
-                arena_format(arena, "put the whole job in parentheses, and%s before its &", log)));
-    }
-    const char *log = redirection_for(arena, command, job);
-    struct span end = {job->source.start + job->source.length, 0};
-    return *log &&
-           advise(failure, command, why,
-                  site_line_or(site, end, log, arena_format(arena, "put%s before its &", log)));
+    if (is_list(failure->commands, job) || (command->has_input && holds_output(job)))
+        return follows_quick_commands(command, NULL) &&
+               advise(failure, command, why,
+                      "put the whole job in parentheses, and >/tmp/job.log 2>&1 before its &");
+    return holds_output(job) && advise(failure, command, why,
+                                       job->redirects && job->redirects->descriptor == 1
+                                           ? "put 2>&1 before its &"
+                                           : "put >/tmp/job.log 2>&1 before its &");
 }
 
 static struct span last_line(struct span output) {
@@ -80,19 +52,13 @@ static struct span last_line(struct span output) {
     return span_trim(span_from(output, start));
 }
 
-static bool explain_follower(struct failure *failure, const struct site *site,
-                             const struct typed *command) {
-    struct arena *arena = &failure->probe->arena;
-    struct endless endless = endless_form_of(arena, command);
-    return endless.why &&
-           advise(failure, command, endless.why,
-                  endless.old.start ? site_line_or(site, endless.old, endless.text, endless.fix)
-                                    : endless.fix);
+static bool explain_follower(struct failure *failure, const struct typed *command) {
+    struct endless endless = endless_form_of(&failure->probe->arena, command);
+    return endless.why && advise(failure, command, endless.why, endless.fix);
 }
 
 static bool explain_server(struct failure *failure, const struct site *site,
                            const struct typed *command) {
-    struct arena *arena = &failure->probe->arena;
     const char *script = typed_script(command) ? site_text(site, typed_script(command)) : NULL;
     if (!is_server(command, script ? span_of(script) : command->command->source,
                    failure->run->output))
@@ -100,22 +66,12 @@ static bool explain_server(struct failure *failure, const struct site *site,
     if (failure->run->flags & JAATO_RECORD_STILL_RUNNING)
         return advise(failure, command, "it is a server, and goes on running in the background",
                       "use it now: do not wait for it, or start it again");
-    const struct shell_command *whole = command->command;
-    const char *tail = arena_format(arena, "%s &", redirection_for(arena, command, whole));
-    struct span end = {whole->source.start + whole->source.length, 0};
-    const char *words = arena_format(arena, "run it on a line of its own that ends in%s", tail);
-    bool is_alone = !whole->next && command == failure->commands;
-    const char *fix = is_alone ? site_line_or(site, end, tail, words) : words;
-    /* In `cd web && npm start &`, the shell that runs the list would keep the output open. */
-    if (!is_alone && !whole->next && !command->next && !whole->redirects &&
-        may_repeat_line(site->line))
-        fix = arena_format(arena, "(%s)%s", span_copy(arena, site->line), tail);
-    return advise(
-        failure, command,
-        typed_argument(command, "watch")
-            ? "it watches for changes until it is stopped: start it in the background"
-            : "it is a server, which runs until it is stopped: start it in the background",
-        site->is_posix ? fix : "start it as a background job");
+    return advise(failure, command,
+                  typed_argument(command, "watch")
+                      ? "it watches for changes until it is stopped"
+                      : "it is a server, which runs until it is stopped",
+                  site->is_posix ? "start it alone in the background, with >/tmp/job.log 2>&1 &"
+                                 : "start it as a background job");
 }
 
 /* An earlier command may have yet to write it, so the look of a file's name counts too. */
@@ -199,7 +155,7 @@ static bool explain_input(struct failure *failure, const struct site *site,
     if (has_started && text_among(command->name, "git") && shortlog &&
         has_only_options(shortlog->next))
         return advise(failure, command, "without a revision, shortlog reads standard input",
-                      site_line_or(site, shortlog->source, "shortlog HEAD", "add HEAD"));
+                      "add HEAD");
     bool reads = script_reads_input(site, command);
     bool is_last = !command->next || command->next->has_input;
     if (is_last && span_is(last_line(failure->run->output), "(Pdb)"))
@@ -224,9 +180,9 @@ static void explain(struct failure *failure) {
         bool has_started = follows_quick_commands(failure->commands, each);
         bool may_serve = has_started || shows_server(failure->run->output);
         if (each->job)
-            (void)(may_serve && explain_job(failure, &site, each));
+            (void)(may_serve && explain_job(failure, each));
         else
-            (void)((has_started && explain_follower(failure, &site, each)) ||
+            (void)((has_started && explain_follower(failure, each)) ||
                    (may_serve && explain_server(failure, &site, each)) ||
                    explain_input(failure, &site, each));
     }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "env_probe/detect/shell/command_shell.h"
-#include "env_probe/hint/harm.h"
 #include "env_probe/read/files.h"
 
 enum { MAX_ENTRIES = 500 };
@@ -26,13 +25,9 @@ static void advise_word(struct failure *failure, const struct typed *command,
                         const struct shell_word *word, const char *why, const char *fix,
                         const char *right) {
     struct arena *arena = &failure->probe->arena;
-    struct site site = failure_site(failure, command);
-    hint_give(
-        failure,
-        (struct advice){
-            span_copy(arena, word->source), why, arena_format(arena, "%s: %s", fix, right),
-            .corrected = does_harm(command) ? NULL : site_line_with(&site, word->source, right),
-            .command = command});
+    hint_give(failure,
+              (struct advice){span_copy(arena, word->source), why,
+                              arena_format(arena, "%s: %s", fix, right), .command = command});
 }
 
 static const char *in_quotes(struct arena *arena, const struct shell_word *word) {
@@ -101,46 +96,20 @@ static void explain_glob(struct failure *failure, const struct typed *command,
         advise_word(failure, command, word, why, "quote it", quoted);
 }
 
-static bool is_in_variable(char letter) {
-    return text_is_letter(letter) || text_is_digit(letter) || letter == '_';
-}
-
-/* The line with another name for the variable, wherever it is set or read; NULL if it sets none. */
-static const char *renamed(struct arena *arena, struct span line, const char *name) {
-    static const char *const setters[] = {"for ", "read ", "read -r ", "local "};
-    const char *result = "";
-    size_t length = strlen(name), done = 0;
-    bool is_set = false;
-    for (size_t at = 0; at + length <= line.length; at++) {
-        struct span before = {line.start, at}, after = span_from(line, at + length);
-        if (memcmp(line.start + at, name, length) != 0 ||
-            (after.length && is_in_variable(*after.start)))
-            continue;
-        bool sets = span_starts(after, "=") && (!at || strchr(" ;(\n", line.start[at - 1]));
-        for (size_t i = 0; i < COUNT_OF(setters); i++)
-            sets |= span_ends(before, setters[i]);
-        if (!sets && !span_ends(before, "$") && !span_ends(before, "${"))
-            continue;
-        is_set |= sets;
-        /* A long line is never shown again, and copying it for each use would take too long. */
-        if (may_repeat_line(line))
-            result = arena_format(arena, "%s%.*smy_", result, (int)(at - done), line.start + done);
-        done = at;
-    }
-    return is_set
-               ? arena_format(arena, "%s%.*s", result, (int)(line.length - done), line.start + done)
-               : NULL;
+static bool sets_variable(struct arena *arena, struct span line, const char *name) {
+    static const char *const forms[] = {"for ", "read ", "read -r ", "local "};
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (span_find(line, arena_format(arena, "%s%s", forms[i], name)))
+            return true;
+    return span_find(line, arena_format(arena, "%s=", name));
 }
 
 static void explain_variable(struct failure *failure, const char *name, const char *why) {
     struct arena *arena = &failure->probe->arena;
-    struct span line = span_trim(failure->run->line);
-    const char *corrected = renamed(arena, line, name);
-    if (corrected)
+    if (sets_variable(arena, failure->run->line, name))
         hint_give(failure,
                   (struct advice){name, why,
                                   arena_format(arena, "use another name, such as my_%s", name),
-                                  .corrected = may_repeat_line(line) ? corrected : NULL,
                                   .command = failure->commands});
 }
 
