@@ -8,7 +8,7 @@
 #include "env_probe/detect/shell/command_shell.h"
 #include "env_probe/detect/system/container.h"
 #include "env_probe/detect/system/hardware.h"
-#include "env_probe/detect/workspace/commands.h"
+#include "env_probe/project/commands.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/cure/cure.h"
+#include "env_probe/cure/cure.h"
 #include "env_probe/read/search_path.h"
 
 enum { MAX_FIXES = 16 };

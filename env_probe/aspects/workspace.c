@@ -1,15 +1,15 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/detect/cure/cure.h"
+#include "env_probe/cure/cure.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/repository/directory.h"
 #include "env_probe/detect/repository/git_operation.h"
 #include "env_probe/detect/repository/git_trust.h"
-#include "env_probe/detect/workspace/commands.h"
-#include "env_probe/detect/workspace/managers.h"
-#include "env_probe/detect/workspace/pins.h"
-#include "env_probe/detect/workspace/subprojects.h"
+#include "env_probe/project/commands.h"
+#include "env_probe/project/managers.h"
+#include "env_probe/project/pins.h"
+#include "env_probe/project/subprojects.h"
 
 static json_t *git_answer(struct probe *probe, const struct repository *repository) {
     struct git_operation operation = git_operation_find(probe, repository);

@@ -6,7 +6,7 @@
 
 #include "env_probe/check/check.h"
 #include "env_probe/check/known_shell.h"
-#include "env_probe/detect/cure/cure.h"
+#include "env_probe/cure/cure.h"
 #include "env_probe/parse/shell.h"
 
 enum { MAX_REWRITE_BYTES = 200 };

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "env_probe/detect/cure/cure.h"
+#include "env_probe/cure/cure.h"
 #include "env_probe/hint/run.h"
 #include "env_probe/hint/typed.h"
 

@@ -13,8 +13,9 @@ LAYERS = [
     "aspects",
     "hint",
     "check",
-    "detect/cure",
-    "detect/workspace",
+    "cure",
+    "line",
+    "project",
     "detect/version",
     "detect/python",
     "detect/install",
@@ -47,7 +48,7 @@ PACKAGE = PROJECT / "abi/python/jaato_environment"
 
 def layer_of(path):
     folders = [name for name in Path(path).parent.parts if name != "env_probe"]
-    return folders[0] if {"check", "hint"} & {*folders} else "/".join(folders) or "."
+    return folders[0] if {"check", "hint", "project"} & {*folders} else "/".join(folders) or "."
 
 
 def may_use(user, used):

@@ -1,7 +1,7 @@
 /* What to do about a missing program or module. `tools`, `check` and the hints all ask here. */
 #pragma once
 
-#include "env_probe/detect/cure/site.h"
+#include "env_probe/cure/site.h"
 #include "env_probe/detect/python/python_path.h"
 
 struct cure {

@@ -1,5 +1,5 @@
 /* The cures for a missing Python module, and for a missing program that a Python package brings. */
-#include "env_probe/detect/cure/places.h"
+#include "env_probe/cure/places.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* What the files of this folder share. Each cure has no `why` if it does not apply. */
 #pragma once
 
-#include "env_probe/detect/cure/cure.h"
-#include "env_probe/detect/workspace/python_commands.h"
+#include "env_probe/cure/cure.h"
+#include "env_probe/project/python/python_commands.h"
 
 /* places.c */
 struct cure cure_by_project_copy(const struct site *site, const char *name);

@@ -1,4 +1,4 @@
-#include "env_probe/detect/workspace/commands.h"
+#include "env_probe/project/commands.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The lines for projects that are compiled: Cargo, Go, autotools, CMake and plain make. */
-#include "env_probe/detect/workspace/commands.h"
+#include "env_probe/project/commands.h"
 
 #include <string.h>
 

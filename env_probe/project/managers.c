@@ -1,4 +1,4 @@
-#include "env_probe/detect/workspace/managers.h"
+#include "env_probe/project/managers.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "env_probe/detect/cure/site.h"
+#include "env_probe/cure/site.h"
 
 #include <string.h>
 

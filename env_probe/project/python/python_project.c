@@ -1,4 +1,4 @@
-#include "env_probe/detect/workspace/python_project.h"
+#include "env_probe/project/python/python_project.h"
 
 #include <string.h>
 

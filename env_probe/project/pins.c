@@ -1,4 +1,4 @@
-#include "env_probe/detect/workspace/pins.h"
+#include "env_probe/project/pins.h"
 
 #include <string.h>
 

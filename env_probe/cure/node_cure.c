@@ -1,8 +1,8 @@
 /* The cures for a missing package or program from npm's registry. */
-#include "env_probe/detect/cure/places.h"
+#include "env_probe/cure/places.h"
 
 #include "env_probe/detect/install/install.h"
-#include "env_probe/detect/workspace/node_project.h"
+#include "env_probe/project/node/node_project.h"
 
 static const char well_known_packages[] =
     "axios chalk commander cors dayjs dotenv express glob js-yaml jsonwebtoken lodash minimist "

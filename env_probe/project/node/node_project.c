@@ -1,12 +1,12 @@
-#include "env_probe/detect/workspace/node_project.h"
+#include "env_probe/project/node/node_project.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "env_probe/base/json.h"
 #include "env_probe/detect/program/program.h"
-#include "env_probe/detect/workspace/commands.h"
-#include "env_probe/detect/workspace/managers.h"
+#include "env_probe/project/commands.h"
+#include "env_probe/project/managers.h"
 
 enum { MAX_DEPENDENCIES = 500 };
 

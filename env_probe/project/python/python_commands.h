@@ -1,7 +1,7 @@
 /* How a Python project's environment is filled, and which Python then runs its code. */
 #pragma once
 
-#include "env_probe/detect/workspace/python_project.h"
+#include "env_probe/project/python/python_project.h"
 
 struct python_setup {
     const char *line;    /* NULL if we know no way. */

@@ -1,4 +1,4 @@
-#include "env_probe/detect/workspace/python_commands.h"
+#include "env_probe/project/python/python_commands.h"
 
 #include <string.h>
 
@@ -6,7 +6,7 @@
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/shell/quote.h"
-#include "env_probe/detect/workspace/commands.h"
+#include "env_probe/project/commands.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"

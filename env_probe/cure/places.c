@@ -1,5 +1,5 @@
 /* Programs that are on this machine, in a usual folder that PATH leaves out. */
-#include "env_probe/detect/cure/places.h"
+#include "env_probe/cure/places.h"
 
 #include <string.h>
 

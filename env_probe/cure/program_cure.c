@@ -1,5 +1,5 @@
 /* The cure for a missing program: the first of these that applies. */
-#include "env_probe/detect/cure/places.h"
+#include "env_probe/cure/places.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "env_probe/detect/workspace/subprojects.h"
+#include "env_probe/project/subprojects.h"
 
 #include <errno.h>
 #include <string.h>
 
-#include "env_probe/detect/workspace/managers.h"
+#include "env_probe/project/managers.h"
 #include "env_probe/read/files.h"
 
 enum { MAX_ENTRIES = 1000, MAX_FOLDERS = 100, MAX_NAME = 64 };
