@@ -162,10 +162,10 @@ static void say_python(struct brief *brief) {
 
 /* Only `test` is sure to hold none of the project's own words. */
 static void say_testing(struct brief *brief) {
-    struct project project;
-    struct commands commands = project_find(brief->probe, &project)
+    struct checkout checkout;
+    struct commands commands = checkout_find(brief->probe, &checkout)
                                    ? (struct commands){0}
-                                   : commands_find(brief->probe, &project);
+                                   : commands_find(brief->probe, &checkout);
     if (commands.test)
         say(brief, TESTING,
             arena_format(&brief->probe->arena, "Test with `%s`%s", commands.test,

@@ -61,9 +61,9 @@ static struct python_module look_up(struct modules *modules, struct texts *list,
 
 /* Moves the modules that only the project's own venv has out of `missing`. */
 static void look_in_venv(struct probe *probe, struct modules *modules) {
-    struct project project;
+    struct checkout checkout;
     struct venv own =
-        project_find(probe, &project) ? (struct venv){0} : venv_of_project(probe, &project);
+        checkout_find(probe, &checkout) ? (struct venv){0} : venv_of_project(probe, &checkout);
     const char *line = venv_python_line(probe, &own, "ARGS");
     if (!line || venv_is_broken(probe, &own))
         return;

@@ -29,8 +29,8 @@ static json_t *git_answer(struct probe *probe, const struct repository *reposito
     return git;
 }
 
-static json_t *projects_answer(struct probe *probe, const struct project *project) {
-    struct subprojects found = subprojects_find(probe, project);
+static json_t *projects_answer(struct probe *probe, const struct checkout *checkout) {
+    struct subprojects found = subprojects_find(probe, checkout);
     json_t *projects = json_object();
     for (size_t i = 0; i < found.count; i++)
         put(probe, projects, text_as_utf8(&probe->arena, found.items[i].name),
@@ -38,8 +38,8 @@ static json_t *projects_answer(struct probe *probe, const struct project *projec
     return projects;
 }
 
-static json_t *pins_answer(struct probe *probe, const struct project *project) {
-    struct pins found = pins_find(probe, project);
+static json_t *pins_answer(struct probe *probe, const struct checkout *checkout) {
+    struct pins found = pins_find(probe, checkout);
     json_t *pins = json_object();
     for (size_t i = 0; i < COUNT_OF(found.items); i++)
         put_text(probe, pins, found.items[i].language, found.items[i].version);
@@ -78,28 +78,28 @@ json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments)
     const char *problem = working_directory(probe, &given);
     if (problem)
         return answer_error(probe, WORKING_DIRECTORY_HINT, "%s", problem);
-    struct project project;
-    int error = project_find(probe, &project);
+    struct checkout checkout;
+    int error = checkout_find(probe, &checkout);
     if (error)
         return answer_error(probe, "Ask the host for access to it.",
                             "The workspace could not be read: %s", text_of_error(error));
 
     json_t *answer = json_object();
-    put_if_any(probe, answer, "git", git_answer(probe, &project.repository));
-    struct commands commands = commands_find(probe, &project);
+    put_if_any(probe, answer, "git", git_answer(probe, &checkout.repository));
+    struct commands commands = commands_find(probe, &checkout);
     put_text(probe, answer, "kind", commands.kind);
     put_if_any(probe, answer, "commands", commands_answer(probe, &commands));
-    struct managers managers = managers_find(probe, &project, commands.managers);
+    struct managers managers = managers_find(probe, &checkout, commands.managers);
     put_if_any(probe, answer, "package_managers", answer_texts(probe, &managers.names));
     if (managers.is_incomplete)
         probe_note(probe, "package_managers may be incomplete: a file could not be read");
     else if (!managers.names.count)
-        put_if_any(probe, answer, "projects", projects_answer(probe, &project));
-    put_if_any(probe, answer, "pins", pins_answer(probe, &project));
-    put_text(probe, answer, "virtual_env", venv_report(probe, &project));
-    if (project_is_read_only(probe, &project))
+        put_if_any(probe, answer, "projects", projects_answer(probe, &checkout));
+    put_if_any(probe, answer, "pins", pins_answer(probe, &checkout));
+    put_text(probe, answer, "virtual_env", venv_report(probe, &checkout));
+    if (checkout_is_read_only(probe, &checkout))
         put(probe, answer, "writable", json_false());
-    if (project_forbids_execution(probe, &project))
+    if (checkout_forbids_execution(probe, &checkout))
         probe_note(probe, "the workspace is on a noexec mount: no program or compiled module in it "
                           "can be run");
     return answer;

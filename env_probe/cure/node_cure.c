@@ -31,9 +31,9 @@ static const char *node_package_of(const char *name) {
 
 /* The registry's copy of the project's own package would run in place of the checkout. */
 static bool is_own_package(const struct site *site, const char *package) {
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        struct site there = site_in(*site, site->project.folders.items[i]);
-        if (text_among(node_project_of(site->probe, &there.project).name, package))
+    for (size_t i = 0; i < site->checkout.folders.count; i++) {
+        struct site there = site_in(*site, site->checkout.folders.items[i]);
+        if (text_among(node_project_of(site->probe, &there.checkout).name, package))
             return true;
     }
     return false;
@@ -43,9 +43,9 @@ struct cure cure_by_node_dependencies(const struct site *site, const char *name)
     struct probe *probe = site->probe;
     const char *package = node_package_of(name);
     bool is_in_script = !site->word.start && text_among(site->caller, "npm pnpm yarn bun");
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        struct site there = site_in(*site, site->project.folders.items[i]);
-        struct node_project node = node_project_of(probe, &there.project);
+    for (size_t i = 0; i < site->checkout.folders.count; i++) {
+        struct site there = site_in(*site, site->checkout.folders.items[i]);
+        struct node_project node = node_project_of(probe, &there.checkout);
         bool is_listed = texts_has(&node.dependencies, name) ||
                          (package && texts_has(&node.dependencies, package));
         /* A script's program may come from a package of any name, unless the system supplies it. */
@@ -75,16 +75,16 @@ struct cure cure_by_npx(const struct site *site, const char *name) {
 
 struct cure cure_for_node_package(const struct site *site, const char *package) {
     struct probe *probe = site->probe;
-    if (!site->project.folders.count || node_project_has(probe, &site->project, package))
+    if (!site->checkout.folders.count || node_project_has(probe, &site->checkout, package))
         return (struct cure){0};
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        struct site there = site_in(*site, site->project.folders.items[i]);
-        struct node_project node = node_project_of(probe, &there.project);
+    for (size_t i = 0; i < site->checkout.folders.count; i++) {
+        struct site there = site_in(*site, site->checkout.folders.items[i]);
+        struct node_project node = node_project_of(probe, &there.checkout);
         if (texts_has(&node.dependencies, package) && !node.is_installed)
             return (struct cure){.why = "the project's dependencies are not installed",
                                  .fix = site_in_folder(&there, node.install)};
     }
-    const char *manager = node_project_of(probe, &site->project).manager;
+    const char *manager = node_project_of(probe, &site->checkout).manager;
     if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
     const char *line = !manager || text_among(manager, "npm")

@@ -40,9 +40,9 @@ static uint64_t number_in(const char *version) {
 /* The major version that the nearest .nvmrc asks for, or 0. */
 static uint64_t pinned_node(const struct site *site) {
     const char *text = "";
-    for (size_t i = 0; i < site->project.folders.count && !*text; i++)
-        (void)project_text(site->probe, &site->project, site->project.folders.items[i], ".nvmrc",
-                           &text);
+    for (size_t i = 0; i < site->checkout.folders.count && !*text; i++)
+        (void)checkout_text(site->probe, &site->checkout, site->checkout.folders.items[i], ".nvmrc",
+                            &text);
     return number_in(span_trim(span_of(text)).start) / 1000;
 }
 
@@ -130,18 +130,18 @@ static bool project_has_program(const struct site *site, const char *folder, con
     struct probe *probe = site->probe;
     const char *path = NULL;
     struct sys_file file;
-    if (project_file(probe, &site->project, site->project.top, folder, SYS_DIRECTORY, &folder) !=
+    if (checkout_file(probe, &site->checkout, site->checkout.top, folder, SYS_DIRECTORY, &folder) !=
             0 ||
         file_stat_link(probe->real, path_in(probe, folder, name), &file) != 0)
         return false;
-    int error = project_file(probe, &site->project, folder, name, SYS_REGULAR, &path);
+    int error = checkout_file(probe, &site->checkout, folder, name, SYS_REGULAR, &path);
     return error ? venv_is_python_name(span_of(name)) : file_may_execute(probe->real, path) == 0;
 }
 
 static struct cure in_project_folder(const struct site *site, const char *folder,
                                      const char *name) {
     struct probe *probe = site->probe;
-    const char *way = path_between(probe, site->project.directory, path_in(probe, folder, name));
+    const char *way = path_between(probe, site->checkout.directory, path_in(probe, folder, name));
     return (struct cure){.why = arena_format(&probe->arena, "it is in %s, which is not on PATH",
                                              site_path(site, folder)),
                          .replacement = shell_path(probe, way),
@@ -151,15 +151,15 @@ static struct cure in_project_folder(const struct site *site, const char *folder
 
 struct cure cure_by_project_copy(const struct site *site, const char *name) {
     struct probe *probe = site->probe;
-    struct venv own = venv_of_project(probe, &site->project);
+    struct venv own = venv_of_project(probe, &site->checkout);
     const char *scripts = own.path ? path_in(probe, own.path, "bin") : NULL;
     if (scripts && project_has_program(site, scripts, name) && !venv_is_broken(probe, &own)) {
         struct cure cure = in_project_folder(site, scripts, name);
         cure.fix = fix_by_venv(site, own.path, name);
         return cure;
     }
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        const char *folder = path_in(probe, site->project.folders.items[i], "node_modules/.bin");
+    for (size_t i = 0; i < site->checkout.folders.count; i++) {
+        const char *folder = path_in(probe, site->checkout.folders.items[i], "node_modules/.bin");
         if (!project_has_program(site, folder, name))
             continue;
         struct cure cure = in_project_folder(site, folder, name);

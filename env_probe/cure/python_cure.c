@@ -21,9 +21,9 @@ struct nearest {
 
 static struct nearest nearest_project(const struct site *site) {
     struct nearest found = {.site = *site};
-    for (size_t i = 0; i < site->project.folders.count && !found.files.is_there; i++) {
-        found.site = site_in(*site, site->project.folders.items[i]);
-        found.files = python_project_of(site->probe, &found.site.project);
+    for (size_t i = 0; i < site->checkout.folders.count && !found.files.is_there; i++) {
+        found.site = site_in(*site, site->checkout.folders.items[i]);
+        found.files = python_project_of(site->probe, &found.site.checkout);
     }
     if (!found.files.is_there)
         found.site = *site;
@@ -38,14 +38,14 @@ static const char *with_place(struct probe *probe, const char *why, const char *
 static struct cure by_setup(const struct nearest *nearest, const char *why) {
     const struct site *site = &nearest->site;
     struct probe *probe = site->probe;
-    struct python_setup setup = python_setup_of(probe, &site->project, &nearest->files);
+    struct python_setup setup = python_setup_of(probe, &site->checkout, &nearest->files);
     const char *line = setup.is_done ? NULL : site_in_folder(site, setup.line);
     if (text_among(setup.manager, "poetry") && setup.is_done)
         return (struct cure){"the project's packages are in Poetry's environment",
                              .fix = "put poetry run before it"};
     if (!line)
         return (struct cure){0};
-    const char *way = path_between(probe, site->start, site->project.directory);
+    const char *way = path_between(probe, site->start, site->checkout.directory);
     const char *venv = text_among(setup.manager, "poetry") ? "the environment of `poetry run`"
                        : !setup.venv                       ? NULL
                        : text_among(way, ".")              ? shell_path(probe, setup.venv)
@@ -60,7 +60,7 @@ static struct cure by_install(const struct site *site, const struct python *pyth
     struct site at_start = site_in(*site, site->start);
     struct python_install install = {command, NULL};
     if (!command && python->kind != PYTHON_UNKNOWN)
-        install = python_install_in_project(python, &at_start.project);
+        install = python_install_in_project(python, &at_start.checkout);
     if (!install.command)
         return (struct cure){.why = why};
     const char *venv = install.other_python
@@ -92,7 +92,7 @@ struct cure cure_by_python_package(const struct site *site, const char *name) {
                   toml_has(settings, arena_format(arena, "tool.poetry.scripts.%s", name)) ||
                   (package && (text_among(nearest.files.name, dist) ||
                                (nearest.files.is_installable &&
-                                python_project_home_of(probe, &nearest.site.project, dist))));
+                                python_project_home_of(probe, &nearest.site.checkout, dist))));
     bool is_listed = (package && texts_has(&nearest.files.packages, dist)) ||
                      (text_among(name, "pytest") && nearest.files.has_tests);
     struct cure cure = {0};
@@ -122,7 +122,7 @@ struct cure cure_by_python_package(const struct site *site, const char *name) {
 static struct cure by_project_venv(const struct site *site, const struct python *python,
                                    const struct texts *modules, bool must_be_local) {
     struct probe *probe = site->probe;
-    struct venv own = venv_of_project(probe, &site->project);
+    struct venv own = venv_of_project(probe, &site->checkout);
     if (!own.path || venv_is_broken(probe, &own) ||
         (python->prefix && file_is_same(probe->real, python->prefix, own.path)))
         return (struct cure){0};
@@ -145,12 +145,12 @@ static struct cure by_project_venv(const struct site *site, const struct python 
 
 /* The folder from which one of the project's own modules is imported, or NULL. */
 static const char *home_of(const struct site *site, const char *module) {
-    for (size_t i = 0; i < site->project.folders.count; i++) {
-        struct site there = site_in(*site, site->project.folders.items[i]);
-        const char *home = python_project_home_of(site->probe, &there.project, module);
+    for (size_t i = 0; i < site->checkout.folders.count; i++) {
+        struct site there = site_in(*site, site->checkout.folders.items[i]);
+        const char *home = python_project_home_of(site->probe, &there.checkout, module);
         if (home)
-            return *home == '.' ? there.project.directory
-                                : path_in(site->probe, there.project.directory, home);
+            return *home == '.' ? there.checkout.directory
+                                : path_in(site->probe, there.checkout.directory, home);
     }
     return NULL;
 }
@@ -209,10 +209,10 @@ static struct cure by_index(const struct site *site, const struct python *python
         return (struct cure){0};
     /* The next command starts afresh, where a relative path to this Python means another. */
     if (strchr(python->name, '/') && !path_is_absolute(python->name) &&
-        strcmp(site->start, site->project.directory) != 0) {
+        strcmp(site->start, site->checkout.directory) != 0) {
         struct python moved = *python;
         moved.name = path_between(site->probe, site->start, python->executable);
-        return by_index(&(struct site){site->probe, site_in(*site, site->start).project,
+        return by_index(&(struct site){site->probe, site_in(*site, site->start).checkout,
                                        site->start, site->line, .is_posix = site->is_posix},
                         &moved, modules, &(struct nearest){.site = *site});
     }

@@ -8,11 +8,11 @@
 
 struct site site_of(struct probe *probe, struct span line) {
     struct site site = {.probe = probe, .line = span_trim(line)};
-    (void)project_find(probe, &site.project);
-    site.start = site.project.directory;
+    (void)checkout_find(probe, &site.checkout);
+    site.start = site.checkout.directory;
     if (probe->call.command_flags & JAATO_COMMANDS_IN_WORKSPACE && *site.start) {
-        site.project.top = site.start;
-        site.project = project_at(probe, site.project, site.start);
+        site.checkout.top = site.start;
+        site.checkout = checkout_at(probe, site.checkout, site.start);
     }
     const struct dialect *dialect = command_shell_find(probe).dialect;
     site.is_posix = probe->platform != SYS_WINDOWS && dialect &&
@@ -21,13 +21,13 @@ struct site site_of(struct probe *probe, struct span line) {
 }
 
 struct site site_in(struct site site, const char *directory) {
-    site.project = project_at(site.probe, site.project, directory);
+    site.checkout = checkout_at(site.probe, site.checkout, directory);
     return site;
 }
 
 struct site site_for_script_in(struct site site, const char *folder) {
-    if (folder && site.project.folders.count && path_is_within(folder, site.project.directory))
-        site.project.folders = site_in(site, folder).project.folders;
+    if (folder && site.checkout.folders.count && path_is_within(folder, site.checkout.directory))
+        site.checkout.folders = site_in(site, folder).checkout.folders;
     return site;
 }
 
@@ -36,7 +36,7 @@ const char *site_path(const struct site *site, const char *path) {
 }
 
 const char *site_in_folder(const struct site *site, const char *command) {
-    const char *folder = site_path(site, site->project.directory);
+    const char *folder = site_path(site, site->checkout.directory);
     if (!command || text_among(folder, "."))
         return command;
     return arena_format(&site->probe->arena, "(cd %s && %s)", folder, command);
@@ -87,7 +87,7 @@ const char *fix_by_venv(const struct site *site, const char *venv, const char *p
     struct probe *probe = site->probe;
     const char *scripts = path_in(probe, venv, probe->platform == SYS_WINDOWS ? "Scripts" : "bin");
     const char *way =
-        path_between(probe, site->project.directory, path_in(probe, scripts, program));
+        path_between(probe, site->checkout.directory, path_in(probe, scripts, program));
     if (site->word.start)
         return fix_by_word(site, shell_path(probe, way));
     return if_joined_line_runs(

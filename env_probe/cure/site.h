@@ -1,13 +1,13 @@
 /* Where a command ran and how it was typed, so that a fix can be worded to work in its place. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 #include "env_probe/detect/shell/quote.h"
 
 struct site {
     struct probe *probe;
-    struct project project; /* As seen from the folder where the command ran. */
-    const char *start;      /* Where the line began, and so where a fix will be typed. */
+    struct checkout checkout; /* As seen from the folder where the command ran. */
+    const char *start;        /* Where the line began, and so where a fix will be typed. */
     struct span line;
     struct span word;   /* The program's word in the line. No start if something else ran it. */
     const char *caller; /* Then the line's command that did, such as "make"; or NULL. */
@@ -23,7 +23,7 @@ struct site site_for_script_in(struct site site, const char *folder);
 
 /* A path of the project as a word, counted from where the line began. */
 const char *site_path(const struct site *site, const char *path);
-/* `command`, made to run in the folder of site->project, wherever the line began. */
+/* `command`, made to run in the folder of site->checkout, wherever the line began. */
 const char *site_in_folder(const struct site *site, const char *command);
 
 /* Fixes in words. Each is NULL if the host could not run a line that follows it. */

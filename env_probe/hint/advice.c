@@ -90,7 +90,7 @@ static struct site moved(struct site site, const struct typed *cd) {
     if (!walk.error && walk.kind == SYS_DIRECTORY && target)
         return site_in(site, walk.path);
     if (walk.error != ENOENT)
-        site.project.folders.count = 0;
+        site.checkout.folders.count = 0;
     return site;
 }
 

@@ -13,9 +13,9 @@ static const char skipped[] =
     "__pycache__ dist node_modules site-packages target third_party vendor venv";
 
 struct walk site_walk(const struct site *site, const char *name) {
-    if (!site->project.folders.count || site->probe->platform == SYS_WINDOWS)
+    if (!site->checkout.folders.count || site->probe->platform == SYS_WINDOWS)
         return (struct walk){.error = EXDEV, .path = ""};
-    return walk_within(site->probe, site->project.top, site->project.directory, name);
+    return walk_within(site->probe, site->checkout.top, site->checkout.directory, name);
 }
 
 const char *site_text(const struct site *site, const char *name) {
@@ -49,8 +49,8 @@ static void add_subfolders(struct probe *probe, const char *folder, struct texts
 static struct texts folders_to_try(const struct site *site) {
     struct texts folders = {0};
     size_t lookups = 0, listed = 0;
-    for (size_t i = 0; i < site->project.folders.count; i++)
-        texts_add(&site->probe->arena, &folders, site->project.folders.items[i]);
+    for (size_t i = 0; i < site->checkout.folders.count; i++)
+        texts_add(&site->probe->arena, &folders, site->checkout.folders.items[i]);
     for (int depth = 0; depth < MAX_DEPTH; depth++)
         for (size_t end = folders.count; listed < end && folders.count < MAX_FOLDERS; listed++)
             add_subfolders(site->probe, folders.items[listed], &folders, &lookups);
@@ -58,12 +58,12 @@ static struct texts folders_to_try(const struct site *site) {
 }
 
 const char *site_base_above(const struct site *site, const char *name) {
-    const struct project *project = &site->project;
+    const struct checkout *checkout = &site->checkout;
     if (site_walk(site, name).error != ENOENT || path_is_absolute(name) || strstr(name, ".."))
         return NULL;
-    for (size_t i = 1; i < project->folders.count; i++)
-        if (!walk_within(site->probe, project->top, project->folders.items[i], name).error)
-            return project->folders.items[i];
+    for (size_t i = 1; i < checkout->folders.count; i++)
+        if (!walk_within(site->probe, checkout->top, checkout->folders.items[i], name).error)
+            return checkout->folders.items[i];
     return NULL;
 }
 
@@ -74,15 +74,15 @@ struct texts site_folders_with(const struct site *site, const char *names) {
         folders = folders_to_try(site);
     for (size_t i = 1; i < folders.count; i++)
         for (size_t j = 0; j < files.count; j++)
-            if (!walk_within(probe, site->project.top, folders.items[i], files.items[j]).error)
+            if (!walk_within(probe, site->checkout.top, folders.items[i], files.items[j]).error)
                 texts_add_once(&probe->arena, &found, folders.items[i]);
     return found;
 }
 
 const char *site_folder_name(const struct site *site, const char *folder) {
     struct probe *probe = site->probe;
-    const char *way = path_between(probe, site->project.top, folder);
+    const char *way = path_between(probe, site->checkout.top, folder);
     if (text_among(way, "."))
-        return site->project.repository.root ? "the repository's root" : "the workspace's top";
+        return site->checkout.repository.root ? "the repository's root" : "the workspace's top";
     return shell_path(probe, arena_format(&probe->arena, "%s/", way));
 }

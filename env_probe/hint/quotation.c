@@ -79,8 +79,8 @@ static void add_logs(const struct site *site, struct texts *files) {
     if (text_among(site->caller, "make"))
         add_named_files(&probe->arena, site_text(site, "Makefile"), ".log", files);
     struct texts entries = {0};
-    if (site->project.folders.count)
-        (void)file_list(probe->real, site->project.directory, MAX_ENTRIES, &entries);
+    if (site->checkout.folders.count)
+        (void)file_list(probe->real, site->checkout.directory, MAX_ENTRIES, &entries);
     for (size_t i = 0; i < entries.count && files->count < MAX_FILES; i++)
         if (span_ends(span_of(entries.items[i]), ".log"))
             texts_add_once(&probe->arena, files, entries.items[i]);

@@ -13,11 +13,11 @@ static struct texts programs(struct probe *probe, const char *names) {
     return texts_split(&probe->arena, names, ' ');
 }
 
-struct commands commands_for_cargo(struct probe *probe, const struct project *project) {
-    if (!project_has_file(probe, project, "Cargo.toml"))
+struct commands commands_for_cargo(struct probe *probe, const struct checkout *checkout) {
+    if (!checkout_has_file(probe, checkout, "Cargo.toml"))
         return (struct commands){0};
     struct toml manifest =
-        toml_parse(&probe->arena, span_of(project_read(probe, project, "Cargo.toml")));
+        toml_parse(&probe->arena, span_of(checkout_read(probe, checkout, "Cargo.toml")));
     bool has_members = toml_has(&manifest, "workspace.members");
     return (struct commands){.kind = "cargo",
                              .build = has_members ? "cargo build --workspace" : "cargo build",
@@ -26,8 +26,8 @@ struct commands commands_for_cargo(struct probe *probe, const struct project *pr
                              .managers = "cargo"};
 }
 
-struct commands commands_for_go(struct probe *probe, const struct project *project) {
-    if (!project_has_file(probe, project, "go.mod"))
+struct commands commands_for_go(struct probe *probe, const struct checkout *checkout) {
+    if (!checkout_has_file(probe, checkout, "go.mod"))
         return (struct commands){0};
     return (struct commands){.kind = "go",
                              .build = "go build ./...",
@@ -109,11 +109,12 @@ static void add_make_lines(struct probe *probe, const char *makefile, struct com
                                   must_build ? " && " : "", test);
 }
 
-struct commands commands_for_make(struct probe *probe, const struct project *project) {
-    const char *name = project_first(probe, project, "GNUmakefile makefile Makefile", SYS_REGULAR);
+struct commands commands_for_make(struct probe *probe, const struct checkout *checkout) {
+    const char *name =
+        checkout_first(probe, checkout, "GNUmakefile makefile Makefile", SYS_REGULAR);
     if (!name)
         return (struct commands){0};
-    const char *makefile = project_read(probe, project, name);
+    const char *makefile = checkout_read(probe, checkout, name);
     struct commands commands = {.kind = "make"};
     add_make_lines(probe, makefile, &commands);
     if (commands.build || commands.test)
@@ -121,32 +122,32 @@ struct commands commands_for_make(struct probe *probe, const struct project *pro
     return commands;
 }
 
-struct commands commands_for_autotools(struct probe *probe, const struct project *project) {
-    const char *source = project_first(probe, project, "configure.ac configure.in", SYS_REGULAR);
-    bool has_script = project_has_file(probe, project, "configure");
+struct commands commands_for_autotools(struct probe *probe, const struct checkout *checkout) {
+    const char *source = checkout_first(probe, checkout, "configure.ac configure.in", SYS_REGULAR);
+    bool has_script = checkout_has_file(probe, checkout, "configure");
     if (!has_script && !source)
         return (struct commands){0};
-    bool has_automake = project_has_file(probe, project, "Makefile.am");
+    bool has_automake = checkout_has_file(probe, checkout, "Makefile.am");
     struct commands commands = {.kind = "autotools", .programs = programs(probe, "make cc")};
     if (has_automake) {
         commands.test = "make check";
     } else {
-        const char *name = project_first(probe, project, "Makefile.in Makefile", SYS_REGULAR);
-        add_make_lines(probe, name ? project_read(probe, project, name) : "", &commands);
+        const char *name = checkout_first(probe, checkout, "Makefile.in Makefile", SYS_REGULAR);
+        add_make_lines(probe, name ? checkout_read(probe, checkout, name) : "", &commands);
     }
     commands.build = "make";
     /* A run that failed also leaves a log, so the generated makefile must be there too. */
-    if (project_has_file(probe, project, "Makefile") &&
-        project_first(probe, project, "config.status configure.log config.mak config.mk",
-                      SYS_REGULAR))
+    if (checkout_has_file(probe, checkout, "Makefile") &&
+        checkout_first(probe, checkout, "config.status configure.log config.mak config.mk",
+                       SYS_REGULAR))
         return commands;
     if (has_script) {
         bool may_run =
-            file_may_execute(probe->real, path_in(probe, project->directory, "configure")) == 0;
+            file_may_execute(probe->real, path_in(probe, checkout->directory, "configure")) == 0;
         commands.setup = may_run ? "./configure" : "sh configure";
         return commands;
     }
-    const char *text = project_read(probe, project, source);
+    const char *text = checkout_read(probe, checkout, source);
     commands.setup = "autoreconf -fi && ./configure";
     texts_add(&probe->arena, &commands.programs, "autoreconf");
     texts_add(&probe->arena, &commands.programs, has_automake ? "automake" : NULL);
@@ -186,22 +187,22 @@ static const char *option_for_tests(struct probe *probe, const char *lists) {
 }
 
 /* Some projects keep sources in build/, and a copied checkout brings its original's build. */
-static bool is_build_folder_taken(struct probe *probe, const struct project *project) {
+static bool is_build_folder_taken(struct probe *probe, const struct checkout *checkout) {
     static const char label[] = "# Install script for directory: ";
-    struct span rest = span_of(project_read(probe, project, "build/cmake_install.cmake")), line;
+    struct span rest = span_of(checkout_read(probe, checkout, "build/cmake_install.cmake")), line;
     if (span_starts(rest, label) && probe->platform != SYS_WINDOWS && span_next(&rest, '\n', &line))
-        return !span_is(span_from(line, strlen(label)), project->directory);
-    return project_first(probe, project,
-                         "build/CMakeLists.txt build/cmake/CMakeLists.txt build/Makefile.am",
-                         SYS_REGULAR);
+        return !span_is(span_from(line, strlen(label)), checkout->directory);
+    return checkout_first(probe, checkout,
+                          "build/CMakeLists.txt build/cmake/CMakeLists.txt build/Makefile.am",
+                          SYS_REGULAR);
 }
 
-struct commands commands_for_cmake(struct probe *probe, const struct project *project) {
+struct commands commands_for_cmake(struct probe *probe, const struct checkout *checkout) {
     struct arena *arena = &probe->arena;
-    if (!project_has_file(probe, project, "CMakeLists.txt"))
+    if (!checkout_has_file(probe, checkout, "CMakeLists.txt"))
         return (struct commands){0};
-    const char *lists = project_read(probe, project, "CMakeLists.txt");
-    const char *folder = is_build_folder_taken(probe, project) ? "_build" : "build";
+    const char *lists = checkout_read(probe, checkout, "CMakeLists.txt");
+    const char *folder = is_build_folder_taken(probe, checkout) ? "_build" : "build";
     const char *option = option_for_tests(probe, lists);
     struct commands commands = {.kind = "cmake", .programs = programs(probe, "cmake cc")};
     commands.build = arena_format(arena, "cmake --build %s", folder);
@@ -210,9 +211,9 @@ struct commands commands_for_cmake(struct probe *probe, const struct project *pr
             arena_format(arena, "%s && ctest --test-dir %s --output-on-failure --no-tests=error",
                          commands.build, folder);
     /* A run that failed also leaves a cache, but never the script that installs. */
-    if (project_has_file(probe, project, arena_format(arena, "%s/cmake_install.cmake", folder)) &&
+    if (checkout_has_file(probe, checkout, arena_format(arena, "%s/cmake_install.cmake", folder)) &&
         !(option &&
-          strstr(project_read(probe, project, arena_format(arena, "%s/CMakeCache.txt", folder)),
+          strstr(checkout_read(probe, checkout, arena_format(arena, "%s/CMakeCache.txt", folder)),
                  arena_format(arena, "\n%s:BOOL=OFF", option))))
         return commands;
     texts_add(arena, &commands.programs, "make");

@@ -6,7 +6,7 @@
 #include "env_probe/read/host.h"
 
 /* A makefile comes last, as it often only wraps one of the others, or is made by one. */
-static struct commands (*const kinds[])(struct probe *, const struct project *) = {
+static struct commands (*const kinds[])(struct probe *, const struct checkout *) = {
     commands_for_python,    commands_for_cargo, commands_for_go,   commands_for_node,
     commands_for_autotools, commands_for_cmake, commands_for_make,
 };
@@ -25,10 +25,10 @@ static const char *as_the_host_takes_it(struct probe *probe, const char *line) {
     return host_line_with_shell(probe, line);
 }
 
-struct commands commands_find(struct probe *probe, const struct project *project) {
+struct commands commands_find(struct probe *probe, const struct checkout *checkout) {
     struct commands best = {0};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        struct commands found = kinds[i](probe, project);
+        struct commands found = kinds[i](probe, checkout);
         bool can_test = found.test && has_all_programs(probe, &found);
         if (!best.kind || can_test || (found.test && !best.test))
             best = found;

@@ -47,7 +47,7 @@ static const struct manager {
 
 struct search {
     struct probe *probe;
-    const struct project *project;
+    const struct checkout *checkout;
     const struct texts *folders;
     const char *place;                 /* Starts each note about these folders. */
     const char *subject;               /* What a note says needs a manager. */
@@ -63,11 +63,12 @@ static const char *first_file(struct search *search, const char *folder, const c
     for (struct span rest = span_of(names); span_next(&rest, ' ', &name) && name.length;) {
         const char *file = span_copy(&search->probe->arena, name);
         const char *path = NULL;
-        int error = project_file(search->probe, search->project, folder, file, SYS_REGULAR, &path);
+        int error =
+            checkout_file(search->probe, search->checkout, folder, file, SYS_REGULAR, &path);
         /* A link out of the project counts by its name, as we do not look where it leads. */
         if (!error || error == EXDEV)
             return file;
-        search->has_failed |= project_read_failed(error);
+        search->has_failed |= checkout_read_failed(error);
     }
     return NULL;
 }
@@ -80,7 +81,7 @@ static const struct manager *declared_in(struct search *search, const char *fold
     if (strcmp(search->first->language, "JavaScript") != 0)
         return NULL;
     search->has_failed |=
-        project_read_failed(project_text(probe, search->project, folder, "package.json", &text));
+        checkout_read_failed(checkout_text(probe, search->checkout, folder, "package.json", &text));
     if (!strstr(text, "packageManager"))
         return NULL;
     json_t *package = parse_json_text(&probe->arena, span_trim(span_of(text)), &problem);
@@ -170,14 +171,14 @@ static struct managers settle_each_language(struct search search) {
     return search.found;
 }
 
-struct managers managers_find(struct probe *probe, const struct project *project,
+struct managers managers_find(struct probe *probe, const struct checkout *checkout,
                               const char *unneeded) {
-    return settle_each_language((struct search){probe, project, &project->folders, .place = "",
+    return settle_each_language((struct search){probe, checkout, &checkout->folders, .place = "",
                                                 .subject = "the project", .unneeded = unneeded});
 }
 
-const char *managers_for_node(struct probe *probe, const struct project *project) {
-    struct search search = {probe,       project,        &project->folders,
+const char *managers_for_node(struct probe *probe, const struct checkout *checkout) {
+    struct search search = {probe,       checkout,       &checkout->folders,
                             .place = "", .first = table, .end = table};
     search.unneeded = "pnpm yarn npm bun deno";
     while (strcmp(search.end->language, "JavaScript") == 0)
@@ -187,10 +188,10 @@ const char *managers_for_node(struct probe *probe, const struct project *project
     return search.found.names.count ? search.found.names.items[0] : "npm";
 }
 
-struct managers managers_of_subproject(struct probe *probe, const struct project *project,
+struct managers managers_of_subproject(struct probe *probe, const struct checkout *checkout,
                                        const char *name, const char *folder) {
     const struct texts folders = {.items = &folder, .count = 1};
     const char *place = arena_format(&probe->arena, "in %s, ", name);
     return settle_each_language(
-        (struct search){probe, project, &folders, .place = place, .subject = name});
+        (struct search){probe, checkout, &folders, .place = place, .subject = name});
 }

@@ -1,7 +1,7 @@
 /* The package managers that a project's files call for. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 struct managers {
     struct texts names;
@@ -13,10 +13,10 @@ struct managers {
  * without one the nearest manifest. Notes rival lock files, and managers that are not installed,
  * except the space-separated `unneeded` ones.
  */
-struct managers managers_find(struct probe *probe, const struct project *project,
+struct managers managers_find(struct probe *probe, const struct checkout *checkout,
                               const char *unneeded);
 /* The one for JavaScript alone. It is npm where the files name none. */
-const char *managers_for_node(struct probe *probe, const struct project *project);
+const char *managers_for_node(struct probe *probe, const struct checkout *checkout);
 /* The same for one link-free folder alone. The notes call it `name`. */
-struct managers managers_of_subproject(struct probe *probe, const struct project *project,
+struct managers managers_of_subproject(struct probe *probe, const struct checkout *checkout,
                                        const char *name, const char *folder);

@@ -39,14 +39,14 @@ static struct texts words_in(struct arena *arena, const struct language *languag
 }
 
 /* A file that we cannot use may still pin something, so it hides those that rank below it. */
-static struct source nearest_source(struct probe *probe, const struct project *project,
+static struct source nearest_source(struct probe *probe, const struct checkout *checkout,
                                     const struct language *language) {
     struct texts files = texts_split(&probe->arena, language->files, ' ');
-    for (size_t level = 0; level < project->folders.count; level++)
+    for (size_t level = 0; level < checkout->folders.count; level++)
         for (size_t i = 0; i < files.count; i++) {
             const char *file = files.items[i];
             const char *text = NULL;
-            int error = project_text(probe, project, project->folders.items[level], file, &text);
+            int error = checkout_text(probe, checkout, checkout->folders.items[level], file, &text);
             struct texts words = words_in(&probe->arena, language, file, text);
             if (words.count || (error && !file_is_absent(error)))
                 return (struct source){file, words};
@@ -95,11 +95,11 @@ static const char *shortfall(struct probe *probe, const struct language *languag
     return absence;
 }
 
-struct pins pins_find(struct probe *probe, const struct project *project) {
+struct pins pins_find(struct probe *probe, const struct checkout *checkout) {
     struct pins pins = {0};
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         const struct language *language = &languages[i];
-        struct source source = nearest_source(probe, project, language);
+        struct source source = nearest_source(probe, checkout, language);
         struct span word = version_in(source.words.count ? source.words.items[0] : "");
         if (!word.length)
             continue;

@@ -1,7 +1,7 @@
 /* The versions of languages that a project asks for. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 enum { PINNED_LANGUAGES = 5 };
 
@@ -13,4 +13,4 @@ struct pins {
 };
 
 /* For each language the nearest folder wins. Notes each pin that PATH does not meet. */
-struct pins pins_find(struct probe *probe, const struct project *project);
+struct pins pins_find(struct probe *probe, const struct checkout *checkout);

@@ -17,10 +17,10 @@ static bool is_candidate(const char *name) {
            strcmp(name, "node_modules") != 0;
 }
 
-struct subprojects subprojects_find(struct probe *probe, const struct project *project) {
+struct subprojects subprojects_find(struct probe *probe, const struct checkout *checkout) {
     struct subprojects found = {0};
     struct texts names;
-    int error = file_list(probe->real, project->directory, MAX_ENTRIES, &names);
+    int error = file_list(probe->real, checkout->directory, MAX_ENTRIES, &names);
     if (error == EFBIG)
         probe_note(probe, "no projects were looked for: the workspace has over %d entries",
                    MAX_ENTRIES);
@@ -30,14 +30,14 @@ struct subprojects subprojects_find(struct probe *probe, const struct project *p
         const char *name = names.items[i];
         const char *folder = NULL;
         if (!is_candidate(name) ||
-            project_file(probe, project, project->directory, name, SYS_DIRECTORY, &folder) != 0)
+            checkout_file(probe, checkout, checkout->directory, name, SYS_DIRECTORY, &folder) != 0)
             continue;
         if (found.count == MAX_SUBPROJECTS || ++searched > MAX_FOLDERS) {
             probe_note(probe, "there may be more projects: the search stops at %d, or %d folders",
                        MAX_SUBPROJECTS, MAX_FOLDERS);
             break;
         }
-        struct managers managers = managers_of_subproject(probe, project, name, folder);
+        struct managers managers = managers_of_subproject(probe, checkout, name, folder);
         if (managers.names.count)
             found.items[found.count++] = (struct subproject){name, managers.names};
     }

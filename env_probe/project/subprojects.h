@@ -1,7 +1,7 @@
 /* The projects one folder down, as in a workspace with a backend/ and a frontend/. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 enum { MAX_SUBPROJECTS = 20 };
 
@@ -14,4 +14,4 @@ struct subprojects {
 };
 
 /* In the order of their names. A note says if there may be more. */
-struct subprojects subprojects_find(struct probe *probe, const struct project *project);
+struct subprojects subprojects_find(struct probe *probe, const struct checkout *checkout);

@@ -83,7 +83,7 @@ bool step_site(const struct step *step, struct site *site) {
     if (step->directory)
         *site = site_in(*site, step->directory);
     else if (step->workspace)
-        site->project.folders.count = 0; /* It runs in a folder that we do not know. */
+        site->checkout.folders.count = 0; /* It runs in a folder that we do not know. */
     site->word = step->words->source;
     return true;
 }

@@ -98,12 +98,12 @@ static const char *for_new_venv(const struct python *python, const char *folder)
 }
 
 /* A usual name for a venv that is not yet taken, or NULL. */
-static const char *free_folder(struct probe *probe, const struct project *project) {
+static const char *free_folder(struct probe *probe, const struct checkout *checkout) {
     static const char *const names[] = {".venv", "venv"};
     struct sys_file file;
-    int error = file_may_write(probe->real, project->directory);
+    int error = file_may_write(probe->real, checkout->directory);
     for (size_t i = 0; i < COUNT_OF(names) && error != EACCES && error != EROFS; i++)
-        if (file_stat_link(probe->real, path_in(probe, project->directory, names[i]), &file) ==
+        if (file_stat_link(probe->real, path_in(probe, checkout->directory, names[i]), &file) ==
             ENOENT)
             return names[i];
     return NULL;
@@ -118,13 +118,13 @@ static const char *if_it_runs(struct probe *probe, const char *command) {
 }
 
 struct python_install python_install_in_project(const struct python *python,
-                                                const struct project *project) {
+                                                const struct checkout *checkout) {
     struct probe *probe = python->tree.probe;
-    struct venv own = venv_of_project(probe, project);
+    struct venv own = venv_of_project(probe, checkout);
     const char *folder = own.relative;
     const char *command = folder ? if_it_runs(probe, for_project_venv(python, &own)) : NULL;
     if (!command) {
-        folder = free_folder(probe, project);
+        folder = free_folder(probe, checkout);
         command = folder ? if_it_runs(probe, for_new_venv(python, folder)) : NULL;
     }
     return (struct python_install){command, command ? python_in(probe, folder) : NULL};
@@ -137,10 +137,10 @@ const char *python_install_for_itself(const struct python *python) {
 }
 
 struct python_install python_install_advice(const struct python *python) {
-    struct project project;
+    struct checkout checkout;
     const char *command = python_install_for_itself(python);
     if (command || python->kind == PYTHON_UNKNOWN ||
-        project_find(python->tree.probe, &project) != 0)
+        checkout_find(python->tree.probe, &checkout) != 0)
         return (struct python_install){command, NULL};
-    return python_install_in_project(python, &project);
+    return python_install_in_project(python, &checkout);
 }

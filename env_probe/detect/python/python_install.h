@@ -2,7 +2,7 @@
 #pragma once
 
 #include "env_probe/detect/python/python_modules.h"
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 enum pip_refusal {
     PIP_ACCEPTS,
@@ -26,4 +26,4 @@ struct python_install python_install_advice(const struct python *python);
 /* The two halves of that advice. The second makes the venv if the project has none. */
 const char *python_install_for_itself(const struct python *python);
 struct python_install python_install_in_project(const struct python *python,
-                                                const struct project *project);
+                                                const struct checkout *checkout);

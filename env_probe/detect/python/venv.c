@@ -12,17 +12,17 @@
 
 enum { MAX_LINKS = 40 }; /* As in Linux. */
 
-struct venv venv_of_project(struct probe *probe, const struct project *project) {
+struct venv venv_of_project(struct probe *probe, const struct checkout *checkout) {
     static const char *const usual_names[] = {".venv", "venv", "env"};
-    for (size_t level = 0; level < project->folders.count; level++) {
-        const char *folder = project->folders.items[level];
+    for (size_t level = 0; level < checkout->folders.count; level++) {
+        const char *folder = checkout->folders.items[level];
         for (size_t i = 0; i < COUNT_OF(usual_names); i++) {
             const char *marker = arena_format(&probe->arena, "%s/pyvenv.cfg", usual_names[i]);
-            int error = project_file(probe, project, folder, marker, SYS_REGULAR, &marker);
+            int error = checkout_file(probe, checkout, folder, marker, SYS_REGULAR, &marker);
             const char *path = path_in(probe, folder, usual_names[i]);
             if (!error)
                 return (struct venv){.path = path,
-                                     .relative = path_between(probe, project->directory, path)};
+                                     .relative = path_between(probe, checkout->directory, path)};
             /* If we could not look here, one further up may be the wrong one. */
             if (!file_is_absent(error) && error != EINVAL)
                 return (struct venv){0};
@@ -31,11 +31,11 @@ struct venv venv_of_project(struct probe *probe, const struct project *project) 
     return (struct venv){0};
 }
 
-static struct venv named_by(struct probe *probe, const struct project *project,
+static struct venv named_by(struct probe *probe, const struct checkout *checkout,
                             const char *variable) {
     const char *path = variable_nonempty(probe, variable);
     if (path && !path_is_absolute(path))
-        path = path_in(probe, project->directory, path);
+        path = path_in(probe, checkout->directory, path);
     return (struct venv){.path = path, .is_conda = strcmp(variable, "CONDA_PREFIX") == 0};
 }
 
@@ -65,14 +65,14 @@ static struct venv first_on_path(struct probe *probe) {
     return is_hidden ? (struct venv){0} : venv;
 }
 
-struct venv venv_active(struct probe *probe, const struct project *project) {
-    struct venv named = named_by(probe, project, "VIRTUAL_ENV");
+struct venv venv_active(struct probe *probe, const struct checkout *checkout) {
+    struct venv named = named_by(probe, checkout, "VIRTUAL_ENV");
     /* The host puts a pending venv first on PATH, but it may have no Python yet. */
     if (named.path && probe->call.pending_venv)
         return named;
     struct venv first = first_on_path(probe);
     if (!first.path)
-        return named.path ? named : named_by(probe, project, "CONDA_PREFIX");
+        return named.path ? named : named_by(probe, checkout, "CONDA_PREFIX");
     /* Keep the spelling that the user knows. */
     if (named.path && file_is_same(probe->real, named.path, first.path))
         first.path = named.path;

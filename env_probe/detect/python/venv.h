@@ -1,7 +1,7 @@
 /* Python's virtual environments: the project's own, and the active one. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 struct venv {
     const char *path;     /* Absolute. NULL if there is no such environment. */
@@ -11,9 +11,9 @@ struct venv {
 };
 
 /* The nearest .venv or venv, up to the git root. */
-struct venv venv_of_project(struct probe *probe, const struct project *project);
+struct venv venv_of_project(struct probe *probe, const struct checkout *checkout);
 /* The one whose Python is first on PATH; else the one that VIRTUAL_ENV or CONDA_PREFIX names. */
-struct venv venv_active(struct probe *probe, const struct project *project);
+struct venv venv_active(struct probe *probe, const struct checkout *checkout);
 
 /* The tree that its path is in. */
 struct tree venv_tree(const struct probe *probe, const struct venv *venv);
@@ -32,4 +32,4 @@ bool venv_is_broken(struct probe *probe, const struct venv *venv);
 const char *venv_python_line(struct probe *probe, const struct venv *own, const char *arguments);
 
 /* The path of the active one, else of the project's own, else NULL. Notes what is amiss. */
-const char *venv_report(struct probe *probe, const struct project *project);
+const char *venv_report(struct probe *probe, const struct checkout *checkout);

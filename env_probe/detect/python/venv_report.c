@@ -20,11 +20,12 @@ static const char *advice_to_run(struct probe *probe, const struct venv *own,
 }
 
 /* pip and uv write the venv's absolute path into the #! line of each script that they install. */
-static bool was_moved(struct probe *probe, const struct project *project, const struct venv *own) {
+static bool was_moved(struct probe *probe, const struct checkout *checkout,
+                      const struct venv *own) {
     const char *bin = NULL;
     struct texts names = {0};
     const char *way = arena_format(&probe->arena, "%s/bin", own->relative);
-    if (project_file(probe, project, project->directory, way, SYS_DIRECTORY, &bin) == 0)
+    if (checkout_file(probe, checkout, checkout->directory, way, SYS_DIRECTORY, &bin) == 0)
         (void)file_list(probe->real, bin, MAX_SCRIPTS, &names);
     for (size_t i = 0, opened = 0; i < names.count && opened < MAX_SCRIPTS_READ; i++) {
         struct span name = span_of(names.items[i]);
@@ -32,7 +33,7 @@ static bool was_moved(struct probe *probe, const struct project *project, const 
         struct span start;
         struct shebang shebang;
         if (span_starts_any_case(name, "activate") || venv_is_python_name(name) ||
-            project_file(probe, project, bin, name.start, SYS_REGULAR, &path) != 0)
+            checkout_file(probe, checkout, bin, name.start, SYS_REGULAR, &path) != 0)
             continue;
         opened++;
         (void)file_start(probe->real, path, MAX_FIRST_LINE, &start);
@@ -76,7 +77,7 @@ static void note_no_pip(struct probe *probe, const struct venv *venv) {
         probe_note(probe, "virtual_env has no pip");
 }
 
-static void note_state(struct probe *probe, const struct project *project,
+static void note_state(struct probe *probe, const struct checkout *checkout,
                        const struct venv *venv) {
     struct sys_file file;
     if (file_is_absent(file_stat_link(venv_tree(probe, venv), venv->path, &file))) {
@@ -92,16 +93,16 @@ static void note_state(struct probe *probe, const struct project *project,
     /* On Windows, conda's Python is not in a folder of scripts, where we would recognise it. */
     if (!venv->is_on_path && !(venv->is_conda && probe->platform == SYS_WINDOWS))
         probe_note(probe, "virtual_env is not activated%s", advice_to_run(probe, venv, "ARGS"));
-    if (venv->relative && was_moved(probe, project, venv))
+    if (venv->relative && was_moved(probe, checkout, venv))
         probe_note(probe, "virtual_env was moved, so its activate and scripts use the old path%s",
                    advice_to_run(probe, venv, "-m MODULE"));
     if (lacks_pip(probe, venv))
         note_no_pip(probe, venv);
 }
 
-const char *venv_report(struct probe *probe, const struct project *project) {
-    struct venv active = venv_active(probe, project);
-    struct venv own = venv_of_project(probe, project);
+const char *venv_report(struct probe *probe, const struct checkout *checkout) {
+    struct venv active = venv_active(probe, checkout);
+    struct venv own = venv_of_project(probe, checkout);
     struct venv shown = active.path ? active : own;
     if (!shown.path)
         return NULL;
@@ -111,7 +112,7 @@ const char *venv_report(struct probe *probe, const struct project *project) {
     struct sys_file file;
     /* The host makes a pending venv, and gives it pip, before the next command. */
     if (!active.path || !probe->call.pending_venv)
-        note_state(probe, project, &shown);
+        note_state(probe, checkout, &shown);
     else if (file_is_absent(file_stat(probe->real, active.path, &file)))
         probe_note(probe, "virtual_env does not exist until the first command");
     if (own.path && !is_own)

@@ -73,10 +73,10 @@ static void explain_word(struct failure *failure, const struct typed *command,
     const char *base = site_base_above(&site, path);
     if (!base)
         return;
-    const char *here = site_folder_name(&site, site.project.directory);
-    const char *target = walk_within(probe, site.project.top, base, path).path;
+    const char *here = site_folder_name(&site, site.checkout.directory);
+    const char *target = walk_within(probe, site.checkout.top, base, path).path;
     const char *why =
-        strcmp(target, site.project.directory) == 0
+        strcmp(target, site.checkout.directory) == 0
             ? arena_format(&probe->arena, "the command already ran in %s", here)
             : arena_format(&probe->arena, "the command ran in %s; that path starts at %s", here,
                            site_folder_name(&site, base));

@@ -102,7 +102,7 @@ static void explain_load(struct failure *failure, const char *library) {
     if (strchr(library, '/') || folder_with(probe, library_folders, library))
         return;
     const char *folder = site_walk(&site, library).error == 0
-                             ? site_path(&site, site.project.directory)
+                             ? site_path(&site, site.checkout.directory)
                              : folder_with(probe, "/usr/local/lib", library);
     if (folder)
         hint_give(failure,

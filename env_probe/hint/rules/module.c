@@ -33,7 +33,7 @@ static struct python python_beside(const struct site *site, const char *typed) {
                    ? python_at(probe->system, typed, path_in(probe, folder, name))
                    : (struct python){0};
     const char *path = path_in(probe, walk.path, name);
-    return python_at(probe->real, path_between(probe, site->project.directory, path), path);
+    return python_at(probe->real, path_between(probe, site->checkout.directory, path), path);
 }
 
 /* A program such as pytest runs the Python of its #! line, which may not be the first on PATH. */
@@ -56,7 +56,7 @@ static struct python python_behind(struct probe *probe, const char *name) {
 static struct python python_of_line(const struct failure *failure, const struct typed **direct) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, NULL);
-    struct venv own = venv_of_project(probe, &site.project);
+    struct venv own = venv_of_project(probe, &site.checkout);
     const char *in_own = own.path ? path_in(probe, own.relative, "bin/python") : NULL;
     for (const struct typed *each = failure->commands; each; each = each->next) {
         const char *typed = *each->name ? each->words->text : "";

@@ -59,7 +59,7 @@ static void explain_command(struct failure *failure, const struct typed *command
         return;
     struct texts folders = site_folders_with(&site, tool->files), listed = {0};
     for (size_t i = 0; i < folders.count && i < MAX_LISTED; i++) {
-        const char *way = path_between(probe, site.project.directory, folders.items[i]);
+        const char *way = path_between(probe, site.checkout.directory, folders.items[i]);
         texts_add(&probe->arena, &listed,
                   span_ends(span_of(way), "..") ? path_in(probe, way, "") : shell_path(probe, way));
     }

@@ -66,7 +66,7 @@ static bool other_globs_match(const struct failure *failure, const struct typed 
     struct site site = failure_site(failure, command);
     struct texts names = {0};
     bool has_others = false, is_later = false;
-    (void)file_list(failure->probe->real, site.project.directory, MAX_ENTRIES, &names);
+    (void)file_list(failure->probe->real, site.checkout.directory, MAX_ENTRIES, &names);
     for (const struct shell_word *other = command->words; other; other = other->next) {
         is_later |= other == word;
         if (other == word || !strchr(other->text, '*') || other->traits & SHELL_QUOTED)

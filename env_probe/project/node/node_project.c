@@ -10,11 +10,11 @@
 
 enum { MAX_DEPENDENCIES = 500 };
 
-static bool has_above(struct probe *probe, const struct project *project, const char *name,
+static bool has_above(struct probe *probe, const struct checkout *checkout, const char *name,
                       enum sys_file_kind kind) {
     const char *path = NULL;
-    for (size_t i = 0; i < project->folders.count; i++) {
-        int error = project_file(probe, project, project->folders.items[i], name, kind, &path);
+    for (size_t i = 0; i < checkout->folders.count; i++) {
+        int error = checkout_file(probe, checkout, checkout->folders.items[i], name, kind, &path);
         /* A link out of the project counts by its name, as we do not look where it leads. */
         if (!error || error == EXDEV)
             return true;
@@ -22,8 +22,8 @@ static bool has_above(struct probe *probe, const struct project *project, const 
     return false;
 }
 
-bool node_project_has(struct probe *probe, const struct project *project, const char *package) {
-    return has_above(probe, project, arena_format(&probe->arena, "node_modules/%s", package),
+bool node_project_has(struct probe *probe, const struct checkout *checkout, const char *package) {
+    return has_above(probe, checkout, arena_format(&probe->arena, "node_modules/%s", package),
                      SYS_DIRECTORY);
 }
 
@@ -34,24 +34,24 @@ static void add_dependencies(struct arena *arena, json_t *list, struct texts *na
             texts_add(arena, names, keys.items[i]);
 }
 
-static const char *manager_to_type(struct probe *probe, const struct project *project,
+static const char *manager_to_type(struct probe *probe, const struct checkout *checkout,
                                    const char *name) {
     if (strcmp(name, "npm") == 0 || program_find(probe, name).state != PROGRAM_MISSING)
         return name;
     const char *instead = program_instead(probe, name);
     /* The registry's yarn is version 1, which cannot read a later version's files. */
-    if (strcmp(name, "yarn") == 0 && has_above(probe, project, ".yarnrc.yml", SYS_REGULAR))
+    if (strcmp(name, "yarn") == 0 && has_above(probe, checkout, ".yarnrc.yml", SYS_REGULAR))
         return instead ? instead : name;
     if (text_among(name, "pnpm yarn") && program_find(probe, "npx").state == PROGRAM_FOUND)
         return arena_format(&probe->arena, "npx --yes %s", name);
     return instead ? instead : name;
 }
 
-struct node_project node_project_of(struct probe *probe, const struct project *project) {
+struct node_project node_project_of(struct probe *probe, const struct checkout *checkout) {
     struct arena *arena = &probe->arena;
-    struct node_project found = {.is_there = project_has_file(probe, project, "package.json")};
+    struct node_project found = {.is_there = checkout_has_file(probe, checkout, "package.json")};
     const char *problem = NULL;
-    struct span text = span_trim(span_of(project_read(probe, project, "package.json")));
+    struct span text = span_trim(span_of(checkout_read(probe, checkout, "package.json")));
     json_t *package = found.is_there ? parse_json_text(arena, text, &problem) : NULL;
     if (!package)
         return found;
@@ -65,26 +65,26 @@ struct node_project node_project_of(struct probe *probe, const struct project *p
     found.tests_the_build = found.has_build && test && !strstr(test, "build") &&
                             !text_at(value_at(package, "scripts"), "pretest") &&
                             (strstr(test, "dist") || (entry && strstr(entry, "dist/")));
-    bool has_workspaces =
-        value_at(package, "workspaces") || project_has_file(probe, project, "pnpm-workspace.yaml");
+    bool has_workspaces = value_at(package, "workspaces") ||
+                          checkout_has_file(probe, checkout, "pnpm-workspace.yaml");
     json_decref(package);
 
-    const char *name = managers_for_node(probe, project);
-    found.manager = manager_to_type(probe, project, name);
+    const char *name = managers_for_node(probe, checkout);
+    found.manager = manager_to_type(probe, checkout, name);
     bool has_lock =
         strcmp(name, "npm") == 0 &&
-        project_first(probe, project, "package-lock.json npm-shrinkwrap.json", SYS_REGULAR);
+        checkout_first(probe, checkout, "package-lock.json npm-shrinkwrap.json", SYS_REGULAR);
     found.install = arena_format(arena, "%s %s", found.manager, has_lock ? "ci" : "install");
-    found.is_installed = !has_workspaces || project_has_folder(probe, project, "node_modules");
+    found.is_installed = !has_workspaces || checkout_has_folder(probe, checkout, "node_modules");
     for (size_t i = 0; i < found.dependencies.count && found.is_installed; i++)
-        found.is_installed = node_project_has(probe, project, found.dependencies.items[i]);
-    found.is_installed |= has_above(probe, project, ".pnp.cjs", SYS_REGULAR);
+        found.is_installed = node_project_has(probe, checkout, found.dependencies.items[i]);
+    found.is_installed |= has_above(probe, checkout, ".pnp.cjs", SYS_REGULAR);
     return found;
 }
 
-struct commands commands_for_node(struct probe *probe, const struct project *project) {
+struct commands commands_for_node(struct probe *probe, const struct checkout *checkout) {
     struct arena *arena = &probe->arena;
-    struct node_project node = node_project_of(probe, project);
+    struct node_project node = node_project_of(probe, checkout);
     struct commands commands = {.kind = node.is_there ? "node" : NULL};
     if (node.is_there && !node.manager)
         probe_note(probe,

@@ -1,7 +1,7 @@
 /* What a package.json says, and how its dependencies are installed here. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 
 struct node_project {
     bool is_there;
@@ -15,6 +15,6 @@ struct node_project {
 };
 
 /* Of the folder where commands run. */
-struct node_project node_project_of(struct probe *probe, const struct project *project);
+struct node_project node_project_of(struct probe *probe, const struct checkout *checkout);
 /* Whether a node_modules of the project, up to its top, has the package. */
-bool node_project_has(struct probe *probe, const struct project *project, const char *package);
+bool node_project_has(struct probe *probe, const struct checkout *checkout, const char *package);

@@ -15,12 +15,12 @@ enum { MAX_NAMED = 20, MAX_ENVIRONMENTS = 1000 };
 
 struct plan {
     struct probe *probe;
-    const struct project *project;
+    const struct checkout *checkout;
     const struct python_project *files;
 };
 
 static bool is_django(const struct plan *plan) {
-    return project_has_file(plan->probe, plan->project, "manage.py") &&
+    return checkout_has_file(plan->probe, plan->checkout, "manage.py") &&
            !texts_has(&plan->files->packages, "pytest_django");
 }
 
@@ -36,7 +36,7 @@ static bool is_filled(const struct plan *plan, const struct python *python, bool
         if (!python_has_dist(&path, plan->files->packages.items[i]))
             return false;
     return python->library && (!with_pytest || python_has_dist(&path, "pytest")) &&
-           (!with_project || python_imports_from(&path, plan->project->directory));
+           (!with_project || python_imports_from(&path, plan->checkout->directory));
 }
 
 static struct python python_of_venv(struct probe *probe, const struct venv *venv) {
@@ -55,7 +55,7 @@ static struct python_setup with_uv(const struct plan *plan) {
     const char *group = text_among(files->group, "dev") ? NULL : files->group;
     const char *sets = arena_format(&probe->arena, "%s%s", option(plan, "--extra", files->extra),
                                     option(plan, "--group", group));
-    struct venv own = venv_of_project(probe, plan->project);
+    struct venv own = venv_of_project(probe, plan->checkout);
     struct python python = python_of_venv(probe, &own);
     bool has_pytest = !needs_pytest(plan) || texts_has(&files->packages, "pytest");
     bool installs = files->is_installable && toml_has(&files->settings, "build-system");
@@ -89,7 +89,7 @@ static bool poetry_has_run(const struct plan *plan) {
     struct probe *probe = plan->probe;
     const char *folder = poetry_environments(probe);
     struct texts names = {0}, venvs = {0};
-    texts_add(&probe->arena, &venvs, venv_of_project(probe, plan->project).path);
+    texts_add(&probe->arena, &venvs, venv_of_project(probe, plan->checkout).path);
     texts_add(&probe->arena, &venvs, variable_nonempty(probe, "VIRTUAL_ENV"));
     if (folder && plan->files->name)
         (void)file_list(probe->real, folder, MAX_ENVIRONMENTS, &names);
@@ -188,7 +188,7 @@ static struct python_setup with_pip(const struct plan *plan) {
     struct probe *probe = plan->probe;
     bool installs = plan->files->is_installable;
     struct python python = python_find(probe);
-    struct venv own = venv_of_project(probe, plan->project);
+    struct venv own = venv_of_project(probe, plan->checkout);
     struct python inner = python_of_venv(probe, &own);
     const char *arguments = pip_arguments(plan);
     bool has_own = inner.library && venv_python_line(probe, &own, "-V") &&
@@ -203,7 +203,7 @@ static struct python_setup with_pip(const struct plan *plan) {
     struct python_install install = {prefers_path ? python_install_for_itself(&python) : NULL,
                                      NULL};
     if (!install.command && !is_path_filled && python.kind != PYTHON_UNKNOWN)
-        install = python_install_in_project(&python, plan->project);
+        install = python_install_in_project(&python, plan->checkout);
     if (!install.command && !is_own_filled)
         install.command = python_install_for_itself(&python);
     if (is_own_filled)
@@ -222,14 +222,14 @@ static bool is_found(struct probe *probe, const char *name) {
     return program_find(probe, name).state == PROGRAM_FOUND;
 }
 
-struct python_setup python_setup_of(struct probe *probe, const struct project *project,
+struct python_setup python_setup_of(struct probe *probe, const struct checkout *checkout,
                                     const struct python_project *files) {
-    const struct plan plan = {probe, project, files};
+    const struct plan plan = {probe, checkout, files};
     if (!files->is_there || files->settings.is_malformed)
         return (struct python_setup){0};
-    if (project_has_file(probe, project, "uv.lock") && is_found(probe, "uv"))
+    if (checkout_has_file(probe, checkout, "uv.lock") && is_found(probe, "uv"))
         return with_uv(&plan);
-    bool is_for_poetry = project_has_file(probe, project, "poetry.lock") ||
+    bool is_for_poetry = checkout_has_file(probe, checkout, "poetry.lock") ||
                          toml_has(&files->settings, "tool.poetry");
     if (is_for_poetry && (!needs_pytest(&plan) || poetry_installs_pytest(&plan)) &&
         is_found(probe, "poetry"))
@@ -244,23 +244,23 @@ static const char *test_line(const struct plan *plan, const struct python_setup 
         return arena_format(&probe->arena, "%s manage.py test", setup->python);
     if (!files->has_tests)
         return NULL;
-    bool needs_src = !setup->installs_project && project_has_folder(probe, plan->project, "src");
+    bool needs_src = !setup->installs_project && checkout_has_folder(probe, plan->checkout, "src");
     /* `python -m` puts the checkout first on sys.path, which `pytest` alone does not. */
     return arena_format(&probe->arena, "%s -m pytest%s%s%s", setup->python,
                         needs_src ? " -o pythonpath=src" : "", files->tests ? " " : "",
                         files->tests ? files->tests : "");
 }
 
-struct commands commands_for_python(struct probe *probe, const struct project *project) {
-    struct python_project files = python_project_of(probe, project);
+struct commands commands_for_python(struct probe *probe, const struct checkout *checkout) {
+    struct python_project files = python_project_of(probe, checkout);
     if (!files.is_there)
         return (struct commands){0};
     if (files.settings.is_malformed)
         probe_note(probe, "commands are unknown: pyproject.toml is malformed or too large");
-    struct python_setup setup = python_setup_of(probe, project, &files);
+    struct python_setup setup = python_setup_of(probe, checkout, &files);
     struct commands commands = {.kind = "python", .setup = setup.is_done ? NULL : setup.line};
     if (setup.python && (setup.is_done || setup.line)) {
-        commands.test = test_line(&(struct plan){probe, project, &files}, &setup);
+        commands.test = test_line(&(struct plan){probe, checkout, &files}, &setup);
         commands.managers = "uv poetry pdm pip";
     } else if (!python_find(probe).name) {
         texts_add(&probe->arena, &commands.programs, "python3");

@@ -12,5 +12,5 @@ struct python_setup {
     bool installs_project;
 };
 
-struct python_setup python_setup_of(struct probe *probe, const struct project *project,
+struct python_setup python_setup_of(struct probe *probe, const struct checkout *checkout,
                                     const struct python_project *files);

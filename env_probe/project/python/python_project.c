@@ -20,7 +20,7 @@ static const char *const file_patterns[] = {
 
 struct reading {
     struct probe *probe;
-    const struct project *project;
+    const struct checkout *checkout;
     const char *script, *config; /* setup.py and setup.cfg */
     struct python_project found;
 };
@@ -96,7 +96,7 @@ static const char *setuptools_extra(struct reading *reading) {
 
 static bool add_file(struct reading *reading, const char *name) {
     struct arena *arena = &reading->probe->arena;
-    const char *text = project_read(reading->probe, reading->project, name);
+    const char *text = checkout_read(reading->probe, reading->checkout, name);
     /* One hash makes pip ask for hashes of all else on the line, which a checkout cannot have. */
     if (!*text || (reading->found.is_installable && strstr(text, "--hash=")))
         return false;
@@ -112,7 +112,7 @@ static bool add_file(struct reading *reading, const char *name) {
                                         (int)strcspn(file, " \t\r"), file);
         add_requirements(
             reading, &reading->found.packages,
-            texts_split(arena, project_read(reading->probe, reading->project, path), '\n'));
+            texts_split(arena, checkout_read(reading->probe, reading->checkout, path), '\n'));
         included++;
     }
     return true;
@@ -170,8 +170,8 @@ static void read_packages(struct reading *reading) {
 static struct texts names_in(struct reading *reading, const char *name) {
     const char *folder = NULL;
     struct texts names = {0};
-    if (project_file(reading->probe, reading->project, reading->project->directory, name,
-                     SYS_DIRECTORY, &folder) == 0)
+    if (checkout_file(reading->probe, reading->checkout, reading->checkout->directory, name,
+                      SYS_DIRECTORY, &folder) == 0)
         (void)file_list(reading->probe->real, folder, MAX_ENTRIES, &names);
     return names;
 }
@@ -208,8 +208,8 @@ static bool has_tests_in_a_package(struct reading *reading, const char *home) {
     struct arena *arena = &reading->probe->arena;
     struct texts packages = folders_in(reading, home);
     for (size_t i = 0; i < packages.count; i++)
-        if (project_has_file(reading->probe, reading->project,
-                             arena_format(arena, "%s/__init__.py", packages.items[i])) &&
+        if (checkout_has_file(reading->probe, reading->checkout,
+                              arena_format(arena, "%s/__init__.py", packages.items[i])) &&
             has_test_files(reading, arena_format(arena, "%s/tests", packages.items[i])))
             return true;
     return false;
@@ -217,14 +217,14 @@ static bool has_tests_in_a_package(struct reading *reading, const char *home) {
 
 static void find_tests(struct reading *reading) {
     struct probe *probe = reading->probe;
-    const struct project *project = reading->project;
+    const struct checkout *checkout = reading->checkout;
     struct python_project *found = &reading->found;
-    const char *folder = project_first(probe, project, "tests test testing", SYS_DIRECTORY);
+    const char *folder = checkout_first(probe, checkout, "tests test testing", SYS_DIRECTORY);
     bool names_its_tests = toml_has(&found->settings, "tool.pytest.ini_options.testpaths") ||
                            toml_has(&found->settings, "tool.pytest.testpaths") ||
                            strstr(reading->config, "testpaths") ||
-                           strstr(project_read(probe, project, "pytest.ini"), "testpaths") ||
-                           strstr(project_read(probe, project, "tox.ini"), "testpaths");
+                           strstr(checkout_read(probe, checkout, "pytest.ini"), "testpaths") ||
+                           strstr(checkout_read(probe, checkout, "tox.ini"), "testpaths");
     found->has_tests = true;
     if (names_its_tests || has_test_files(reading, "."))
         return;
@@ -232,22 +232,23 @@ static void find_tests(struct reading *reading) {
     if (folder && (found->is_installable || has_tests_below(reading, folder)))
         found->tests = folder;
     else
-        found->tests = project_first(probe, project, "tests.py test.py", SYS_REGULAR);
+        found->tests = checkout_first(probe, checkout, "tests.py test.py", SYS_REGULAR);
     found->has_tests = found->tests || texts_has(&found->packages, "pytest") ||
                        toml_has(&found->settings, "tool.pytest") ||
                        has_tests_in_a_package(reading, ".") ||
                        has_tests_in_a_package(reading, "src");
 }
 
-const char *python_project_home_of(struct probe *probe, const struct project *project,
+const char *python_project_home_of(struct probe *probe, const struct checkout *checkout,
                                    const char *module) {
     static const char *const homes[] = {".", "src", "lib", "python"};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         const char *path = arena_format(&probe->arena, "%s/%s", homes[i], module);
         /* Only below src is a folder without __init__.py likely to be a package. */
-        if (project_has_file(probe, project, arena_format(&probe->arena, "%s.py", path)) ||
-            project_has_file(probe, project, arena_format(&probe->arena, "%s/__init__.py", path)) ||
-            (strcmp(homes[i], "src") == 0 && project_has_folder(probe, project, path)))
+        if (checkout_has_file(probe, checkout, arena_format(&probe->arena, "%s.py", path)) ||
+            checkout_has_file(probe, checkout,
+                              arena_format(&probe->arena, "%s/__init__.py", path)) ||
+            (strcmp(homes[i], "src") == 0 && checkout_has_folder(probe, checkout, path)))
             return homes[i];
     }
     return NULL;
@@ -265,8 +266,8 @@ static bool is_installable(struct reading *reading) {
     return found->name &&
            (toml_has(settings, "project.version") || toml_has(settings, "project.dynamic")) &&
            (toml_has(settings, "tool.setuptools") ||
-            project_has_folder(reading->probe, reading->project, "src") ||
-            python_project_home_of(reading->probe, reading->project, found->name));
+            checkout_has_folder(reading->probe, reading->checkout, "src") ||
+            python_project_home_of(reading->probe, reading->checkout, found->name));
 }
 
 static const char *name_of(struct reading *reading) {
@@ -280,19 +281,19 @@ static const char *name_of(struct reading *reading) {
                : NULL;
 }
 
-struct python_project python_project_of(struct probe *probe, const struct project *project) {
-    if (!project_first(probe, project,
-                       "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini",
-                       SYS_REGULAR))
+struct python_project python_project_of(struct probe *probe, const struct checkout *checkout) {
+    if (!checkout_first(probe, checkout,
+                        "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini",
+                        SYS_REGULAR))
         return (struct python_project){0};
     struct reading reading = {probe,
-                              project,
-                              project_read(probe, project, "setup.py"),
-                              project_read(probe, project, "setup.cfg"),
+                              checkout,
+                              checkout_read(probe, checkout, "setup.py"),
+                              checkout_read(probe, checkout, "setup.cfg"),
                               {.is_there = true}};
     struct python_project *found = &reading.found;
     found->settings =
-        toml_parse(&probe->arena, span_of(project_read(probe, project, "pyproject.toml")));
+        toml_parse(&probe->arena, span_of(checkout_read(probe, checkout, "pyproject.toml")));
     found->name = name_of(&reading);
     found->is_installable = is_installable(&reading);
     read_packages(&reading);

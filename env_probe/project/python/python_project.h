@@ -1,7 +1,7 @@
 /* What a Python project's own files say about installing and testing it. */
 #pragma once
 
-#include "env_probe/detect/repository/project.h"
+#include "env_probe/detect/repository/checkout.h"
 #include "env_probe/parse/toml.h"
 
 struct python_project {
@@ -24,7 +24,7 @@ struct python_project {
 };
 
 /* Of the folder where commands run. */
-struct python_project python_project_of(struct probe *probe, const struct project *project);
+struct python_project python_project_of(struct probe *probe, const struct checkout *checkout);
 /* The folder that holds one of the project's own top-level modules: ".", "src", or NULL. */
-const char *python_project_home_of(struct probe *probe, const struct project *project,
+const char *python_project_home_of(struct probe *probe, const struct checkout *checkout,
                                    const char *module);
