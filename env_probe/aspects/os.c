@@ -31,7 +31,7 @@ json_t *aspect_os(struct probe *probe, const struct arguments *arguments) {
     put_text(probe, os, "install", installer.command);
     if (installer.obstacle)
         probe_note(probe, "cannot install: %s", installer.obstacle);
-    if (text_among(installer.manager, "winget"))
+    if (text_is(installer.manager, "winget"))
         probe_note(probe, "winget may ask to accept a source's terms, which is for the user to do");
     put_text(probe, os, "container", container_kind(probe));
     int wsl = wsl_version(probe);

@@ -51,7 +51,7 @@ static void note_missing_programs(struct probe *probe, const struct texts *names
         const char *name = names->items[i];
         struct program program = program_find(probe, name);
         if (program.state != PROGRAM_MISSING ||
-            (text_among(name, "cc") && program_instead(probe, name)))
+            (text_is(name, "cc") && program_instead(probe, name)))
             continue;
         struct site site = site_of(probe, span_of(name));
         site.word = site.line;

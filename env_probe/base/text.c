@@ -85,6 +85,10 @@ bool span_among(struct span word, const char *words) {
     return false;
 }
 
+bool text_is(const char *text, const char *other) {
+    return text && other && strcmp(text, other) == 0;
+}
+
 bool text_among(const char *word, const char *words) {
     return word && span_among(span_of(word), words);
 }

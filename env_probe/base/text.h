@@ -41,6 +41,8 @@ char text_lower(char letter);
 bool text_is_space(char letter);
 bool text_is_digit(char letter);
 bool text_is_letter(char letter);
+/* NULL is no text. */
+bool text_is(const char *text, const char *other);
 /* span_among for a whole string. NULL is none of the words. */
 bool text_among(const char *word, const char *words);
 bool text_has_any_case(const char *text, const char *needle);

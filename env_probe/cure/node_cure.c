@@ -87,7 +87,7 @@ struct cure cure_for_node_package(const struct site *site, const char *package) 
     const char *manager = node_project_of(probe, &site->checkout).manager;
     if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
-    const char *line = !manager || text_among(manager, "npm")
+    const char *line = !manager || text_is(manager, "npm")
                            ? arena_format(&probe->arena, "npm install %s", package)
                            : arena_format(&probe->arena, "%s add %s", manager, package);
     return (struct cure){.why = "it is not installed", .fix = site_in_folder(site, line)};

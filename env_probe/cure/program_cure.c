@@ -26,7 +26,7 @@ static struct cure by_stand_in(const struct site *site, const char *name) {
 static struct cure by_known_fact(const struct site *site, const char *name) {
     struct probe *probe = site->probe;
     struct sys_file file;
-    if (text_among(name, "sudo") && process_is_privileged())
+    if (text_is(name, "sudo") && process_is_privileged())
         return (struct cure){.why = "it is not on PATH", .fix = "leave it out: you are root"};
     /* This is the test that sd_booted(3) documents. */
     if (text_among(name, "systemctl journalctl") && probe->platform == SYS_LINUX &&

@@ -40,16 +40,16 @@ static struct cure by_setup(const struct nearest *nearest, const char *why) {
     struct probe *probe = site->probe;
     struct python_setup setup = python_setup_of(probe, &site->checkout, &nearest->files);
     const char *line = setup.is_done ? NULL : site_in_folder(site, setup.line);
-    if (text_among(setup.manager, "poetry") && setup.is_done)
+    if (text_is(setup.manager, "poetry") && setup.is_done)
         return (struct cure){"the project's packages are in Poetry's environment",
                              .fix = "put poetry run before it"};
     if (!line)
         return (struct cure){0};
     const char *way = path_between(probe, site->start, site->checkout.directory);
-    const char *venv = text_among(setup.manager, "poetry") ? "the environment of `poetry run`"
-                       : !setup.venv                       ? NULL
-                       : text_among(way, ".")              ? shell_path(probe, setup.venv)
-                                              : shell_path(probe, path_in(probe, way, setup.venv));
+    const char *venv = text_is(setup.manager, "poetry") ? "the environment of `poetry run`"
+                       : !setup.venv                    ? NULL
+                       : text_is(way, ".")              ? shell_path(probe, setup.venv)
+                                           : shell_path(probe, path_in(probe, way, setup.venv));
     return (struct cure){with_place(probe, why, venv), .fix = line};
 }
 
@@ -94,7 +94,7 @@ struct cure cure_by_python_package(const struct site *site, const char *name) {
                                (nearest.files.is_installable &&
                                 python_project_home_of(probe, &nearest.site.checkout, dist))));
     bool is_listed = (package && texts_has(&nearest.files.packages, dist)) ||
-                     (text_among(name, "pytest") && nearest.files.has_tests);
+                     (text_is(name, "pytest") && nearest.files.has_tests);
     struct cure cure = {0};
     if (is_own || is_listed)
         cure = by_setup(&nearest, is_own ? "it is this project's own, which is not installed"
@@ -183,14 +183,14 @@ static struct cure by_index(const struct site *site, const struct python *python
         const char *module = modules->items[i];
         if (text_among(module, split_off)) {
             const char *key = arena_format(arena, "python3:%s", module);
-            bool is_systems = text_among(python->base, "/usr");
+            bool is_systems = text_is(python->base, "/usr");
             return (struct cure){
                 why, .fix = is_systems ? cure_by_system_package(site->probe, key).fix : NULL};
         }
         const char *package = python_package_of(module);
         const char *dist = python_dist_name(arena, span_of(package ? package : module));
         bool is_listed = texts_has(&nearest->files.packages, dist) ||
-                         (text_among(module, "pytest") && nearest->files.has_tests);
+                         (text_is(module, "pytest") && nearest->files.has_tests);
         has_member |=
             toml_has(&nearest->files.settings, arena_format(arena, "tool.uv.sources.%s", dist));
         has_unlisted |= package && !is_listed;

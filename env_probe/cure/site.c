@@ -37,7 +37,7 @@ const char *site_path(const struct site *site, const char *path) {
 
 const char *site_in_folder(const struct site *site, const char *command) {
     const char *folder = site_path(site, site->checkout.directory);
-    if (!command || text_among(folder, "."))
+    if (!command || text_is(folder, "."))
         return command;
     return arena_format(&site->probe->arena, "(cd %s && %s)", folder, command);
 }

@@ -40,7 +40,7 @@ static bool repeats_command(const struct failure *failure, const char *text) {
         struct texts words = {0};
         for (const struct shell_word *word = each->words; word; word = word->next)
             texts_add(arena, &words, span_copy(arena, word->source));
-        if (words.count > 1 && !text_among(each->name, "cd") &&
+        if (words.count > 1 && !text_is(each->name, "cd") &&
             holds_words(text, texts_join(arena, &words, " ")))
             return true;
     }
@@ -85,7 +85,7 @@ static struct site moved(struct site site, const struct typed *cd) {
     if (!cd)
         return site;
     site = moved(site, cd->moved_by);
-    const char *target = text_among(cd->name, "popd") ? NULL : shell_literal(cd->words->next);
+    const char *target = text_is(cd->name, "popd") ? NULL : shell_literal(cd->words->next);
     struct walk walk = site_walk(&site, target && *target != '-' ? target : "/");
     if (!walk.error && walk.kind == SYS_DIRECTORY && target)
         return site_in(site, walk.path);

@@ -82,7 +82,7 @@ struct texts site_folders_with(const struct site *site, const char *names) {
 const char *site_folder_name(const struct site *site, const char *folder) {
     struct probe *probe = site->probe;
     const char *way = path_between(probe, site->checkout.top, folder);
-    if (text_among(way, "."))
+    if (text_is(way, "."))
         return site->checkout.repository.root ? "the repository's root" : "the workspace's top";
     return shell_path(probe, arena_format(&probe->arena, "%s/", way));
 }

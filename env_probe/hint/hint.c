@@ -30,7 +30,7 @@ static struct span ends_of(struct arena *arena, struct span output) {
 /* If the host tells where `cd web && make` ended, then `make` is a line that began there. */
 static struct span without_finished_cd(struct arena *arena, const struct run *run) {
     const struct shell_command *first = shell_parse(arena, run->line, 0).first;
-    if (!first || first->kind != SHELL_SIMPLE || !text_among(shell_literal(first->words), "cd") ||
+    if (!first || first->kind != SHELL_SIMPLE || !text_is(shell_literal(first->words), "cd") ||
         !first->next || (first->link != SHELL_AND && first->link != SHELL_THEN) ||
         span_find(run->output, "cd:"))
         return run->line;

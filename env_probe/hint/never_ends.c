@@ -56,13 +56,13 @@ struct endless endless_form_of(struct arena *arena, const struct typed *command)
         if (text_among(command->name, row->name) && !typed_has_letter(command, row->letters))
             return (struct endless){"it repeats for ever",
                                     arena_format(arena, "add %s", row->options)};
-    if (text_among(command->name, "watch"))
+    if (text_is(command->name, "watch"))
         return (struct endless){"it repeats for ever",
                                 .fix = "run its command once, without watch"};
     if (text_among(command->name, "docker docker-compose") && typed_argument(command, "up") &&
         !typed_argument(command, "-d --detach --wait --abort-on-container-exit --exit-code-from"))
         return (struct endless){"it follows the containers for ever", "add -d"};
-    if (text_among(command->name, "tail") && typed_has_letter(command, "fF"))
+    if (text_is(command->name, "tail") && typed_has_letter(command, "fF"))
         return (struct endless){"with -f it follows its input for ever", "leave the f out"};
     return (struct endless){0};
 }
@@ -92,7 +92,7 @@ bool is_server(const struct typed *command, struct span code, struct span output
         if (text_among(name, row->names) && (!row->words || typed_argument(command, row->words)) &&
             !typed_argument(command, "install test"))
             return true;
-    if (text_among(name, "python") && typed_argument(command, "flask streamlit") &&
+    if (text_is(name, "python") && typed_argument(command, "flask streamlit") &&
         typed_argument(command, "run"))
         return true;
     /* A test often starts a server of its own, and is then merely slow. */
@@ -107,9 +107,9 @@ bool is_server(const struct typed *command, struct span code, struct span output
 static bool is_quick(const struct typed *command) {
     if (!*command->name || command->job)
         return true;
-    if (text_among(command->name, "sleep"))
+    if (text_is(command->name, "sleep"))
         return text_among(typed_verb(command), "0.1 0.2 0.5 1 2 3 5");
-    if (text_among(command->name, "git"))
+    if (text_is(command->name, "git"))
         return !text_among(typed_verb(command), "clone fetch pull push submodule");
     return text_among(command->name,
                       ". [ cat cd chmod cp date echo export grep head kill ls mkdir mv pkill "

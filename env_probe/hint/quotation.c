@@ -25,7 +25,7 @@ static bool line_writes(const struct failure *failure, const char *file) {
             if (to->target && text_among(to->symbol, "> >> &> >|") &&
                 strcmp(to->target->text, file) == 0)
                 return true;
-        if (text_among(each->name, "tee") && typed_argument(each, file))
+        if (text_is(each->name, "tee") && typed_argument(each, file))
             return true;
     }
     return false;
@@ -48,17 +48,17 @@ static bool prints_files(const struct failure *failure, const struct typed *comm
                          const char *key) {
     struct site site = failure_site(failure, command);
     for (const struct shell_redirect *from = command->command->redirects; from; from = from->next)
-        if (text_among(from->symbol, "<") && from->target &&
+        if (text_is(from->symbol, "<") && from->target &&
             may_hold(failure, &site, from->target, key))
             return true;
     for (const struct shell_word *word = command->words->next; word; word = word->next)
         if (may_hold(failure, &site, word, key))
             return true;
     /* These search the whole folder when they get no file. */
-    return text_among(command->wrapper, "xargs") ||
+    return text_is(command->wrapper, "xargs") ||
            (!command->has_input &&
-            (text_among(command->name, "rg") ||
-             (text_among(command->name, "grep") && typed_has_letter(command, "rR"))));
+            (text_is(command->name, "rg") ||
+             (text_is(command->name, "grep") && typed_has_letter(command, "rR"))));
 }
 
 /* The words of a text that hold `sign`, taken for the names of files. */
@@ -76,7 +76,7 @@ static void add_logs(const struct site *site, struct texts *files) {
     struct probe *probe = site->probe;
     for (size_t i = 0, named = files->count; i < named; i++)
         add_named_files(&probe->arena, site_text(site, files->items[i]), ".log", files);
-    if (text_among(site->caller, "make"))
+    if (text_is(site->caller, "make"))
         add_named_files(&probe->arena, site_text(site, "Makefile"), ".log", files);
     struct texts entries = {0};
     if (site->checkout.folders.count)
@@ -112,7 +112,7 @@ static bool is_in_a_file(const struct failure *failure) {
 }
 
 static bool lists_only_names(const struct typed *git) {
-    return text_among(typed_verb(git), "diff") && typed_argument(git, "--name-only --quiet --stat");
+    return text_is(typed_verb(git), "diff") && typed_argument(git, "--name-only --quiet --stat");
 }
 
 bool may_be_quotation(const struct failure *failure) {
@@ -123,9 +123,9 @@ bool may_be_quotation(const struct failure *failure) {
         bool has_key = span_find(each->command->source, key);
         if (is_remote(each) || text_among(each->name, fetching) ||
             (has_key && !(each->has_input && text_among(each->name, reading))) ||
-            (text_among(each->name, "git") &&
+            (text_is(each->name, "git") &&
              text_among(typed_verb(each), "blame diff grep log show") && !lists_only_names(each)) ||
-            (text_among(each->name, "find") && typed_argument(each, reading)) ||
+            (text_is(each->name, "find") && typed_argument(each, reading)) ||
             (text_among(each->name, reading) && prints_files(failure, each, key)))
             return true;
         for (const struct shell_redirect *input = each->command->redirects; input;

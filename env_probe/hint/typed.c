@@ -35,7 +35,7 @@ struct listing {
 
 static bool is_wrappers_own(const struct shell_word *word) {
     return word->text[0] == '-' || text_is_digit(word->text[0]) || word->traits & SHELL_ASSIGNS ||
-           text_among(word->text, "{}");
+           text_is(word->text, "{}");
 }
 
 static bool takes_value(const char *wrapper, const struct shell_word *option) {
@@ -49,7 +49,7 @@ static void skip_wrappers(struct typed *typed) {
     while (typed->words && typed->words->next) {
         const char *name = path_base(typed->words->text);
         const struct shell_word *word = typed->words->next;
-        if (text_among(name, runners) && text_among(word->text, "run"))
+        if (text_among(name, runners) && text_is(word->text, "run"))
             word = word->next;
         else if (!text_among(name, wrappers) || text_among(word->text, "-v -V"))
             return;
@@ -57,8 +57,8 @@ static void skip_wrappers(struct typed *typed) {
             word = takes_value(name, word) ? word->next->next : word->next;
         if (!word)
             return;
-        typed->has_time_limit |= text_among(name, "timeout");
-        typed->has_input |= text_among(name, "xargs");
+        typed->has_time_limit |= text_is(name, "timeout");
+        typed->has_input |= text_is(name, "xargs");
         typed->wrapper = name;
         typed->words = word;
     }
@@ -179,7 +179,7 @@ const char *typed_verb(const struct typed *command) {
     for (const struct shell_word *word = arguments_of(command); word; word = word->next) {
         if (word->text[0] != '-')
             return word->text;
-        if (word->next && text_among(command->name, "git") && text_among(word->text, "-c -C"))
+        if (word->next && text_is(command->name, "git") && text_among(word->text, "-c -C"))
             word = word->next;
     }
     return "";
@@ -193,7 +193,7 @@ const char *typed_script(const struct typed *command) {
     const struct shell_word *word = arguments_of(command);
     for (; word && word->text[0] == '-'; word = word->next)
         if (text_among(word->text, "- -m -p") || span_ends(span_of(word->text), "c") ||
-            (text_among(word->text, "-e") && !text_among(command->name, shells)))
+            (text_is(word->text, "-e") && !text_among(command->name, shells)))
             return NULL;
     return shell_literal(word);
 }

@@ -81,7 +81,7 @@ void note_assignment(struct pass *pass, const struct shell_word *word) {
 void note_side_effects(const struct step *step) {
     for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
         if (strchr(each->symbol, '>') && !span_starts(span_of(each->target->text), "/dev/") &&
-            !(text_among(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
+            !(text_is(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
             step->pass->changed |= CHANGED_FILES;
     for (const struct shell_mark *mark = step->command->marks; mark; mark = mark->next) {
         const char *end = mark->source.start + mark->source.length;
@@ -118,11 +118,11 @@ static bool note_shell_state(const struct step *step) {
         note_directory(step);
     } else if (text_among(step->typed,
                           "alias hash enable autoload zmodload module nvm deactivate") ||
-               (word && text_among(word->text, "activate"))) {
+               (word && text_is(word->text, "activate"))) {
         note_unseen_script(pass);
     } else if (text_among(step->typed, "set shopt setopt unsetopt emulate")) {
         for (; word; word = word->next)
-            if (!text_among(step->typed, "set") ||
+            if (!text_is(step->typed, "set") ||
                 !(text_among(word->text, "pipefail errexit nounset xtrace") ||
                   !word->text[strspn(word->text, "-+euxvo")]))
                 pass->changed |= CHANGED_OPTIONS;
@@ -141,7 +141,7 @@ static bool only_reads(const struct step *step) {
     const struct shell_word *first = step->words->next;
     return text_among(step->name, readers) ||
            (first && !first->next && text_among(first->text, "--version -V --help")) ||
-           (first && text_among(step->name, "git") &&
+           (first && text_is(step->name, "git") &&
             text_among(first->text, "diff log show status")) ||
            /* A program that is missing never starts. Only a pass that judges programs knows. */
            (step->pass->kinds & KIND_BIT(FINDING_PROGRAM) && !(step->changed & CHANGED_INSTALLED) &&

@@ -54,10 +54,10 @@ static void find_input(struct step *step) {
 static bool may_leave(const struct step *step, struct context context) {
     const char *status = shell_literal(step->words->next);
     /* With `cd x || exit 1` the line fails either way, unless that ends only an inner shell. */
-    if (text_among(step->typed, "exit"))
-        return !step->unsure || context.is_apart || !status || text_among(status, "0");
+    if (text_is(step->typed, "exit"))
+        return !step->unsure || context.is_apart || !status || text_is(status, "0");
     return text_among(step->typed, "break continue return") ||
-           (text_among(step->typed, "exec") && step->words->next);
+           (text_is(step->typed, "exec") && step->words->next);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): visit bounds the depth. */
@@ -72,8 +72,7 @@ static void visit(struct step *step, struct context context) {
     }
     bool by_shell =
         !step->wrapper || (step->is_builtin && text_among(step->wrapper, "time command"));
-    if (by_shell && !text_among(step->wrapper, "command") &&
-        walk_function(pass, step->typed, context))
+    if (by_shell && !text_is(step->wrapper, "command") && walk_function(pass, step->typed, context))
         return;
     step->name = path_base(step->typed);
     step->changed |= pass->changed;

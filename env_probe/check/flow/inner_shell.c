@@ -15,7 +15,7 @@ static struct span find_script(const struct step *step, unsigned *changed) {
     const struct shell_word *word = step->words->next;
     for (; word && word->text[0] == '-'; word = word->next) {
         const char *option = word->text;
-        if (text_among(option, "--login") || (option[1] != '-' && strpbrk(option, "li")))
+        if (text_is(option, "--login") || (option[1] != '-' && strpbrk(option, "li")))
             *changed |= CHANGED_PATH | CHANGED_VARIABLES | CHANGED_OPTIONS; /* Start-up files. */
         else if (option[1] == '-' ? !text_among(option, "-- --norc --noprofile")
                                   : option[strspn(option, "-cefosuvx")] != '\0')

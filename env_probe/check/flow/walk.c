@@ -85,7 +85,7 @@ static bool discards_errors(const struct shell_command *command) {
     bool is_discarded[3] = {false};
     for (const struct shell_redirect *each = command->redirects; each; each = each->next) {
         bool is_null = text_among(each->target->text, "/dev/null -");
-        if (text_among(each->symbol, ">&") && text_among(each->target->text, "1"))
+        if (text_is(each->symbol, ">&") && text_is(each->target->text, "1"))
             is_null = is_discarded[1];
         if (each->symbol[0] == '&' || (each->source.start[0] == '>' && each->symbol[1] == '&'))
             is_discarded[1] = is_discarded[2] = is_null;

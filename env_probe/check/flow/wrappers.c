@@ -34,13 +34,12 @@ static const struct shell_word *read_letters(const struct wrapper *wrapper,
         if (strchr(wrapper->queries, *letter))
             return NULL;
         /* With these, xargs runs nothing if its input is empty. */
-        inner->unsure |= strchr("rI", *letter) && text_among(wrapper->name, "xargs");
+        inner->unsure |= strchr("rI", *letter) && text_is(wrapper->name, "xargs");
         if (strchr(wrapper->valued, *letter)) {
             const struct shell_word *last = letter[1] ? word : word->next;
             const char *value = last == word || !last ? letter + 1 : last->text;
-            if (*letter == 'u' && last && text_among(wrapper->name, "env"))
-                inner->changed |=
-                    CHANGED_VARIABLES | (text_among(value, "PATH") ? CHANGED_PATH : 0);
+            if (*letter == 'u' && last && text_is(wrapper->name, "env"))
+                inner->changed |= CHANGED_VARIABLES | (text_is(value, "PATH") ? CHANGED_PATH : 0);
             return last;
         }
         if (!strchr(wrapper->flags, *letter)) {
@@ -56,13 +55,13 @@ static const struct shell_word *skip_options(const struct wrapper *wrapper, stru
     const struct shell_word *word = inner->words->next;
     for (; word && word->text[0] == '-'; word = word ? word->next : NULL) {
         const char *option = word->text;
-        if (text_among(option, "--"))
+        if (text_is(option, "--"))
             return word->next;
         if (text_among(option, "--help --version"))
             return NULL;
-        if (text_among(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
+        if (text_is(wrapper->name, "env") && (!option[1] || strchr(option, 'i')))
             inner->changed |= CHANGED_VARIABLES | CHANGED_PATH;
-        inner->unsure |= text_among(option, "--no-run-if-empty") || strstr(option, "--replace=");
+        inner->unsure |= text_is(option, "--no-run-if-empty") || strstr(option, "--replace=");
         if (option[1] != '-') {
             word = read_letters(wrapper, word, inner);
         } else if (!text_among(option, wrapper->long_flags) &&
@@ -108,7 +107,7 @@ static bool unwrap_find(struct step *inner) {
 bool unwrap(const struct step *outer, struct step *inner) {
     *inner = *outer;
     inner->wrapper = outer->name;
-    if (text_among(outer->name, "find"))
+    if (text_is(outer->name, "find"))
         return unwrap_find(inner);
     const struct wrapper *wrapper = wrappers;
     while (strcmp(wrapper->name, outer->name) != 0)
@@ -122,7 +121,7 @@ bool unwrap(const struct step *outer, struct step *inner) {
     if (text_among(wrapper->name, "sudo doas")) {
         inner->as_other_user = true;
         inner->changed |= CHANGED_VARIABLES;
-    } else if (text_among(wrapper->name, "xargs")) {
+    } else if (text_is(wrapper->name, "xargs")) {
         inner->input = (struct span){0};
         inner->more_arguments = true;
         /* With no input, GNU's xargs runs its command once, and BSD's does not. */

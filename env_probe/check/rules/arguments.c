@@ -20,7 +20,7 @@ bool next_argument(const struct shell_command *command, struct argument *argumen
     bool is_operand = word->text[0] != '-';
     bool follows_option = previous && text_among(previous->text, pattern_options);
     argument->is_pattern = follows_option || (argument->awaits_pattern && is_operand);
-    if (is_operand && (!follows_option || text_among(previous->text, "-e")))
+    if (is_operand && (!follows_option || text_is(previous->text, "-e")))
         argument->awaits_pattern =
             !argument->is_pattern && text_among(word->text, pattern_programs);
     return true;

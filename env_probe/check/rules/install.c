@@ -69,7 +69,7 @@ static bool apt_is_moved(const struct step *step) {
 
 /* A manager that is asked for an installed package succeeds without lists, and without writing. */
 static bool must_write(const struct step *step, const struct request *request) {
-    if (text_among(step->name, "pacman")) /* It installs such a package again. */
+    if (text_is(step->name, "pacman")) /* It installs such a package again. */
         return request->packages.count > 0;
     if (!text_among(step->name, "apt apt-get") || apt_is_moved(step))
         return false;

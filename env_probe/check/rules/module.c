@@ -31,7 +31,7 @@ static void report(const struct step *step, const struct python_run *run, struct
 /* `python3 -m venv` needs ensurepip, which Debian keeps in the package python3-venv. */
 static void judge_new_venv(const struct step *step, const struct python_run *run) {
     for (const struct shell_word *word = run->arguments; word; word = word->next)
-        if (!shell_literal(word) || (word->text[0] == '-' && !text_among(word->text, "--clear")))
+        if (!shell_literal(word) || (word->text[0] == '-' && !text_is(word->text, "--clear")))
             return;
     if (run->arguments && python_lacks(&run->python, "ensurepip"))
         step_report(step,
@@ -48,9 +48,9 @@ static void judge_run(const struct step *step, const struct python_run *run) {
     struct texts missing = may_find_more ? (struct texts){0} : missing_modules_of(step, run);
     if (missing.count)
         report(step, run, missing);
-    else if (text_among(run->module, "pip") && !run->may_find_more)
+    else if (text_is(run->module, "pip") && !run->may_find_more)
         judge_pip(step, &run->python, run->arguments);
-    else if (text_among(run->module, "venv"))
+    else if (text_is(run->module, "venv"))
         judge_new_venv(step, run);
 }
 

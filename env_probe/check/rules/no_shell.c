@@ -19,7 +19,7 @@ static const char own_globs[] = "apt apt-cache apt-get curl dpkg expr git pip pi
 /* Whether the program exits with 0 whatever words it gets. */
 static bool takes_any_word(const struct shell_word *words) {
     return text_among(words->text, "echo printf mkdir touch") ||
-           (text_among(words->text, "rm") && words->next &&
+           (text_is(words->text, "rm") && words->next &&
             text_among(words->next->text, "-f -rf -fr"));
 }
 

@@ -51,7 +51,7 @@ void judge_pip(const struct step *step, const struct python *python,
                                  .why = refusal == PIP_REQUIRES_VENV
                                             ? "pip is set to work only in a venv"
                                             : "this Python is externally managed",
-                                 .fix = text_among(verb, "install") ? cure_by_pip(python) : NULL,
+                                 .fix = text_is(verb, "install") ? cure_by_pip(python) : NULL,
                                  .is_news = true,
                                  .unsure = may_be_reconfigured(step)},
                 NULL);

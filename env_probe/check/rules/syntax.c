@@ -145,7 +145,7 @@ static bool is_excused(const struct step *step, const struct shell_mark *mark) {
                             span_find(source, " ") ? " ./-" : "") &&
                text_is_letter(source.start[2]);
     case SHELL_HIGH_DESCRIPTOR: /* In `echo 10>f` the number may be meant as an argument. */
-        return mark->command->words && !text_among(mark->command->words->text, "exec");
+        return mark->command->words && !text_is(mark->command->words->text, "exec");
     case SHELL_DUPLICATE_TO_FILE: /* >&p writes to a co-process. */
         return step->shell->family & IN_KORN && span_ends(source, "&p");
     case SHELL_SUBSCRIPT: /* It has a row of its own, with a better fix. */

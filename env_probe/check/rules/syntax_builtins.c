@@ -80,7 +80,7 @@ static const char *fix_for_absent(const struct step *step) {
         return NULL;
     for (size_t i = 0; i < COUNT_OF(absent_builtins); i++)
         if (text_among(step->typed, absent_builtins[i].names))
-            return text_among(step->typed, "time") && step_program(step).state != PROGRAM_MISSING
+            return text_is(step->typed, "time") && step_program(step).state != PROGRAM_MISSING
                        ? NULL
                        : absent_builtins[i].fix;
     return NULL;
@@ -97,7 +97,7 @@ static void judge_absent(const struct step *step, const char *fix) {
         return;
     const struct shell_word *file = step->words->next;
     /* dash's `.` passes no arguments on, and keeps an assignment that stands before it. */
-    bool is_dot = text_among(step->typed, "source") && file && !file->next &&
+    bool is_dot = text_is(step->typed, "source") && file && !file->next &&
                   !step->command->assignments && may_source(step, file);
     report_syntax(step, &(struct syntax_row){0, FAILS_WHEN_RUN, step->typed, NULL, fix},
                   &(struct edit){step->words->source, is_dot ? "." : NULL});
@@ -126,7 +126,7 @@ static bool has_only_posix_escapes(const char *text) {
 
 static void judge_echo(const struct step *step, const struct shell_word *option) {
     const char *letters = option->text;
-    if ((text_among(letters, "-n") && option->next && text_among(option->next->text, "-e")) ||
+    if ((text_is(letters, "-n") && option->next && text_is(option->next->text, "-e")) ||
         (span_is(option->source, "-e") && !option->next)) {
         report_if_unsupported(step, &usages[ECHO_E], NULL);
     } else if (text_among(letters, "-e -ne -en -n") && option->next) {
@@ -135,10 +135,10 @@ static void judge_echo(const struct step *step, const struct shell_word *option)
         struct span both = {start, (size_t)(option->source.start - start) + option->source.length};
         bool is_sure = !text->next && shell_literal(text) && text->text[0] != '-' &&
                        span_is_word(both, " -") && has_only_posix_escapes(text->text);
-        const char *rewritten = text_among(letters, "-e")   ? "printf '%b\\n'"
-                                : text_among(letters, "-n") ? "printf %s"
-                                                            : "printf %b";
-        report_if_unsupported(step, text_among(letters, "-n") ? &usages[ECHO_N] : &usages[ECHO_E],
+        const char *rewritten = text_is(letters, "-e")   ? "printf '%b\\n'"
+                                : text_is(letters, "-n") ? "printf %s"
+                                                         : "printf %b";
+        report_if_unsupported(step, text_is(letters, "-n") ? &usages[ECHO_N] : &usages[ECHO_E],
                               &(struct edit){both, is_sure ? rewritten : NULL});
     }
     /* dash's echo reads escapes that bash's prints as they are. */
@@ -149,10 +149,10 @@ static void judge_echo(const struct step *step, const struct shell_word *option)
 }
 
 static void judge_test(const struct step *step, const struct shell_word *first) {
-    if (text_among(first->text, "-v") && first->next && !text_among(first->next->text, "] = != =="))
+    if (text_is(first->text, "-v") && first->next && !text_among(first->next->text, "] = != =="))
         report_if_unsupported(step, &usages[TEST_V], NULL);
     for (const struct shell_word *left = first; left->next && left->next->next; left = left->next)
-        if (text_among(left->next->text, "==") && !text_among(left->text, "= != -n -z") &&
+        if (text_is(left->next->text, "==") && !text_among(left->text, "= != -n -z") &&
             !text_among(left->next->next->text, "] = !="))
             report_if_unsupported(step, &usages[DOUBLE_EQUALS],
                                   &(struct edit){left->next->source, "="});
@@ -171,10 +171,10 @@ static void judge_printf(const struct step *step, const struct shell_word *forma
 }
 
 static void judge_signals(const struct step *step, const struct shell_word *first) {
-    bool is_trap = text_among(step->typed, "trap");
+    bool is_trap = text_is(step->typed, "trap");
     for (const struct shell_word *word = is_trap ? first->next : first; word; word = word->next) {
         size_t dash = !is_trap && word->text[0] == '-';
-        if (is_trap && text_among(word->text, "ERR"))
+        if (is_trap && text_is(word->text, "ERR"))
             report_if_unsupported(step, &usages[TRAP_ERR], NULL);
         else if (span_starts(span_from(word->source, dash), "SIG"))
             report_if_unsupported(step, &usages[SIGNAL_PREFIX],
@@ -216,25 +216,24 @@ void judge_builtins(const struct step *step) {
         return;
     judge_builtin_options(step);
     const struct shell_word *first = step->words->next;
-    if (text_among(step->typed, "read") &&
-        (!first || (text_among(first->text, "-r") && !first->next)))
+    if (text_is(step->typed, "read") && (!first || (text_is(first->text, "-r") && !first->next)))
         report_if_unsupported(step, &usages[BARE_READ], NULL);
     if (!first)
         return;
-    if (text_among(step->typed, "echo"))
+    if (text_is(step->typed, "echo"))
         judge_echo(step, first);
     else if (text_among(step->typed, "[ test"))
         judge_test(step, first);
-    else if (text_among(step->typed, "printf"))
+    else if (text_is(step->typed, "printf"))
         judge_printf(step, first);
     else if (text_among(step->typed, "trap kill"))
         judge_signals(step, first);
-    else if (text_among(step->typed, "."))
+    else if (text_is(step->typed, "."))
         judge_dot(step, first);
     for (const struct shell_word *word = first; word->next; word = word->next)
-        if (text_among(step->typed, "set") && text_among(word->next->text, "pipefail") &&
+        if (text_is(step->typed, "set") && text_is(word->next->text, "pipefail") &&
             strchr("-+", word->text[0]) && strchr(word->text, 'o'))
             report_if_unsupported(step, &usages[PIPEFAIL], NULL);
-        else if (text_among(step->typed, "shopt") && text_among(word->next->text, "globstar"))
+        else if (text_is(step->typed, "shopt") && text_is(word->next->text, "globstar"))
             report_if_unsupported(step, &usages[GLOBSTAR], NULL);
 }

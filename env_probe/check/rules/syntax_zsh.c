@@ -84,7 +84,7 @@ void judge_zsh_words(const struct step *step) {
             report_syntax(step, &zsh_rows[ELEMENT_ZERO], NULL);
         else if (mark->construct == SHELL_VARIABLE)
             judge_modifier(step, mark->source);
-    if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || text_among(name, "noglob"))
+    if ((command->kind != SHELL_SIMPLE && command->kind != SHELL_FOR) || text_is(name, "noglob"))
         return;
     bool declares = text_among(name, "export local declare typeset readonly");
     for (struct argument argument = {0}; next_argument(command, &argument);) {

@@ -27,12 +27,12 @@ const char *shell_word(struct probe *probe, const char *text) {
     const struct dialect *dialect = command_shell_find(probe).dialect;
     const char *syntax = dialect ? dialect->syntax : "";
     /* cmd knows no other quotes, and no name of a file holds one there. */
-    if (strcmp(syntax, "cmd") == 0)
+    if (text_is(syntax, "cmd"))
         return arena_format(&probe->arena, "\"%.*s\"", (int)strcspn(text, "\""), text);
     char storage[256];
     struct buffer inside = buffer_over(storage, sizeof storage);
     for (; *text; text++)
-        add_letter(&inside, *text, strcmp(syntax, "powershell") == 0);
+        add_letter(&inside, *text, text_is(syntax, "powershell"));
     const char *word = arena_format(&probe->arena, "'%.*s'", (int)inside.length, inside.data);
     probe->arena.out_of_memory |= inside.out_of_memory;
     buffer_free(&inside);

@@ -87,7 +87,7 @@ static int learn_version(struct probe *probe, sys_handle file, void *version) {
 /* Up to 2.33 the loader's file name has the version; since then only its text has. */
 const char *userland_libc_version(struct probe *probe, const struct userland *userland) {
     const char *loader = userland->loader, *resolved = NULL;
-    if (!text_among(userland->libc, "glibc"))
+    if (!text_is(userland->libc, "glibc"))
         return NULL;
     char version[16] = "";
     if (file_learn(probe->system, loader, learn_version, version, sizeof version) == 0 &&

@@ -58,14 +58,14 @@ static int learn_dpkg(struct probe *probe, sys_handle file, void *fact) {
  */
 static const char *debian_package_of(struct probe *probe, const char *path) {
     const char *name = path_base(path);
-    if (span_starts(span_of(path), "/usr/lib/llvm-") && text_among(name, "clang")) {
+    if (span_starts(span_of(path), "/usr/lib/llvm-") && text_is(name, "clang")) {
         struct span major = leading_version(span_of(path + strlen("/usr/lib/llvm-")));
         return arena_format(&probe->arena, "clang-%.*s", (int)major.length, major.start);
     }
     const char *after_triplet = strstr(name, "-gcc-");
-    return !text_among(path_parent(probe, path), "/usr/bin") ? NULL
-           : after_triplet                                   ? after_triplet + 1
-                                                             : name;
+    return !text_is(path_parent(probe, path), "/usr/bin") ? NULL
+           : after_triplet                                ? after_triplet + 1
+                                                          : name;
 }
 
 static struct span from_dpkg(struct probe *probe, const char *path) {

@@ -62,7 +62,7 @@ static void explain(struct failure *failure) {
     if (span_find(failure->message, ": line ") ||
         program_find(failure->probe, "bash").state != PROGRAM_FOUND)
         return;
-    if (!text_among(failure->name, "/bin/sh"))
+    if (!text_is(failure->name, "/bin/sh"))
         explain_script(failure);
     else if (make && span_find(failure->run->output, "make: "))
         explain_recipe(failure, make);

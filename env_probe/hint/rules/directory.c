@@ -47,7 +47,7 @@ static const char *path_in_word(struct arena *arena, const struct shell_word *wo
 
 static bool only_reads(const struct typed *command) {
     return text_among(command->name, "cat diff echo grep head ls rg stat tail wc") ||
-           (text_among(command->name, "git") &&
+           (text_is(command->name, "git") &&
             text_among(typed_verb(command), "add diff log show status"));
 }
 
@@ -92,7 +92,7 @@ static void explain(struct failure *failure) {
             explain_word(failure, each, word);
         for (const struct shell_redirect *from = each->command->redirects; from && !failure->hint;
              from = from->next)
-            if (text_among(from->symbol, "<") && from->target)
+            if (text_is(from->symbol, "<") && from->target)
                 explain_word(failure, each, from->target);
     }
 }

@@ -34,11 +34,11 @@ static bool explain_git_editor(struct failure *failure, const struct site *site,
         span_find(git->command->source, " --file") || span_find(git->command->source, " --fixup");
     const struct shell_word *amend = typed_argument(git, "--amend");
     bool edits = typed_argument(git, "--continue --edit -e") ||
-                 (text_among(verb, "rebase") && typed_argument(git, "-i --interactive"));
-    if (text_among(verb, "commit") && amend && !has_message && !edits)
+                 (text_is(verb, "rebase") && typed_argument(git, "-i --interactive"));
+    if (text_is(verb, "commit") && amend && !has_message && !edits)
         return advise(failure, git, why, "add --no-edit, or -m and a message");
     if (!has_message && !(edits && amend) &&
-        (text_among(verb, "commit") || (text_among(verb, "tag") && typed_has_letter(git, "as"))))
+        (text_is(verb, "commit") || (text_is(verb, "tag") && typed_has_letter(git, "as"))))
         return advise(failure, git, why, "add -m and the message");
     /* These ask for a message only on a terminal, and by then have done all but the commit. */
     if (!edits && is_shown && !has_message && text_among(verb, "merge pull revert"))
@@ -46,7 +46,7 @@ static bool explain_git_editor(struct failure *failure, const struct site *site,
     if (!edits || !text_among(verb, "cherry-pick commit merge rebase revert"))
         return false;
     /* The rebase that waited has begun, and git starts no second one. */
-    bool has_begun = text_among(verb, "rebase") && !typed_argument(git, "--continue");
+    bool has_begun = text_is(verb, "rebase") && !typed_argument(git, "--continue");
     return advise(failure, git,
                   has_begun ? "it opened an editor, which nobody can use here, and left a rebase "
                               "in progress"
@@ -61,7 +61,7 @@ static bool explain_screen(struct failure *failure, const struct typed *command)
         (shows_editor(output) || follows_quick_commands(failure->commands, command)))
         return advise(failure, command, "it is an editor, which nobody can use here",
                       "change the file with a command, such as sed");
-    if (text_among(command->name, "crontab") && typed_argument(command, "-e"))
+    if (text_is(command->name, "crontab") && typed_argument(command, "-e"))
         return advise(failure, command, "it opened an editor, which nobody can use here",
                       "write the table to a file, and give crontab that file");
     /* A pager waits only on a terminal, so the output must show one. */
@@ -69,7 +69,7 @@ static bool explain_screen(struct failure *failure, const struct typed *command)
         !span_find(output, "\033[?1h") && !span_find(output, "not fully functional"))
         return false;
     static const char why[] = "it opened a pager, which waits for a key";
-    if (text_among(command->name, "git") &&
+    if (text_is(command->name, "git") &&
         text_among(typed_verb(command),
                    "blame branch config diff grep log reflog shortlog show stash tag"))
         return advise(failure, command, why, "add --no-pager after git");
@@ -86,7 +86,7 @@ static void explain(struct failure *failure) {
         if (!*each->name || each->has_time_limit || each->job)
             continue;
         struct site site = failure_site(failure, each);
-        if (!text_among(each->name, "git") || !explain_git_editor(failure, &site, each))
+        if (!text_is(each->name, "git") || !explain_git_editor(failure, &site, each))
             (void)explain_screen(failure, each);
     }
 }

@@ -67,7 +67,7 @@ static void explain_header(struct failure *failure, const char *header) {
     if (folder_with(probe, header_folders, header) || project_brings(failure, header))
         return;
     const char *folder = folder_with(probe, header_subfolders, header);
-    struct python python = text_among(header, "Python.h") ? python_find(probe) : (struct python){0};
+    struct python python = text_is(header, "Python.h") ? python_find(probe) : (struct python){0};
     if (python.base && python.series) {
         const char *own =
             arena_format(&probe->arena, "%s/include/python%s", python.base, python.series);
@@ -80,7 +80,7 @@ static void explain_header(struct failure *failure, const char *header) {
                             .fix = arena_format(&probe->arena, "add -I%s to the compiler's options",
                                                 shell_path(probe, folder))});
     /* The system's package has the headers of the system's Python alone. */
-    else if (!python.base || text_among(python.base, "/usr"))
+    else if (!python.base || text_is(python.base, "/usr"))
         advise_package(failure, header, header);
 }
 

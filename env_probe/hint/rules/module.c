@@ -61,7 +61,7 @@ static struct python python_of_line(const struct failure *failure, const struct 
     for (const struct typed *each = failure->commands; each; each = each->next) {
         const char *typed = *each->name ? each->words->text : "";
         struct site there = failure_site(failure, each);
-        if (text_among(each->wrapper, "uv"))
+        if (text_is(each->wrapper, "uv"))
             return in_own ? python_beside(&site, in_own) : (struct python){0};
         if (text_among(each->wrapper, other_environments))
             return (struct python){0};

@@ -52,7 +52,7 @@ static bool is_about_a_program(const struct failure *failure) {
     (void)span_next(&message, ':', &signer);
     const char *name = path_base(span_copy(&failure->probe->arena, signer));
     name = arena_copy(&failure->probe->arena, name, strcspn(name, "["));
-    if (text_among(name, "find"))
+    if (text_is(name, "find"))
         return span_find(failure->run->line,
                          arena_format(&failure->probe->arena, "-exec %s ", failure->name));
     return text_among(name, "env gmake make nice nohup xargs");

@@ -86,7 +86,7 @@ static bool reads_input(const struct site *site, const struct typed *command) {
     const struct shell_word *word = command->words->next;
     if (text_among(name, "bash sh node psql mysql irb") || python_is_name(span_of(name)))
         return !word || (!word->next && text_among(word->text, "- -i"));
-    if (text_among(name, "sqlite3"))
+    if (text_is(name, "sqlite3"))
         return !word || !word->next;
     if (text_among(name, "read tee tr xargs bc"))
         return true;
@@ -95,7 +95,7 @@ static bool reads_input(const struct site *site, const struct typed *command) {
          !text_among(name, "base64 cat cut head md5sum nl od sha256sum sort tac tail uniq wc")) ||
         (text_among(name, "grep egrep") &&
          (typed_has_letter(command, "rR") || typed_argument(command, "--recursive"))) ||
-        (text_among(name, "jq") && typed_has_letter(command, "n")) ||
+        (text_is(name, "jq") && typed_has_letter(command, "n")) ||
         span_find(command->command->source, "BEGIN"))
         return false;
     for (; word; word = word->next) {
@@ -152,7 +152,7 @@ static bool explain_input(struct failure *failure, const struct site *site,
         return advise(failure, command, "it waits to read standard input, where nothing comes",
                       "give it a file or a pipe to read");
     const struct shell_word *shortlog = typed_argument(command, "shortlog");
-    if (has_started && text_among(command->name, "git") && shortlog &&
+    if (has_started && text_is(command->name, "git") && shortlog &&
         has_only_options(shortlog->next))
         return advise(failure, command, "without a revision, shortlog reads standard input",
                       "add HEAD");

@@ -55,9 +55,9 @@ static bool takes_as_file(const struct typed *command, const struct shell_word *
                !typed_argument(command, "--exclude --glob --include -e -g");
     return text_among(command->name, "cat cc chmod cp diff du gcc head ls mv sort stat tail wc") ||
            (python_is_name(span_of(command->name)) && word == command->words->next) ||
-           (text_among(command->name, "git") && text_among(typed_verb(command), "add") &&
+           (text_is(command->name, "git") && text_is(typed_verb(command), "add") &&
             !strchr(word->text, '/')) ||
-           (text_among(command->name, "tar") && !typed_argument(command, "--exclude --wildcards"));
+           (text_is(command->name, "tar") && !typed_argument(command, "--exclude --wildcards"));
 }
 
 /* zsh names the first glob that fails. Of the later ones, we can judge only such as *.md. */
@@ -153,9 +153,9 @@ static void explain_word(struct failure *failure, const struct typed *command,
 }
 
 static void explain(struct failure *failure) {
-    if (!text_among(command_shell_find(failure->probe).name, "zsh"))
+    if (!text_is(command_shell_find(failure->probe).name, "zsh"))
         return;
-    if (failure->pattern == read_only && text_among(failure->name, "status"))
+    if (failure->pattern == read_only && text_is(failure->name, "status"))
         explain_variable(failure, "status", "zsh keeps this variable read-only");
     if (failure->pattern == no_command && span_is_word(span_of(failure->name), "._-") &&
         program_find(failure->probe, failure->name).state == PROGRAM_FOUND)

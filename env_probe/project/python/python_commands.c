@@ -52,7 +52,7 @@ static const char *option(const struct plan *plan, const char *words, const char
 static struct python_setup with_uv(const struct plan *plan) {
     struct probe *probe = plan->probe;
     const struct python_project *files = plan->files;
-    const char *group = text_among(files->group, "dev") ? NULL : files->group;
+    const char *group = text_is(files->group, "dev") ? NULL : files->group;
     const char *sets = arena_format(&probe->arena, "%s%s", option(plan, "--extra", files->extra),
                                     option(plan, "--group", group));
     struct venv own = venv_of_project(probe, plan->checkout);

@@ -257,8 +257,8 @@ const char *python_project_home_of(struct probe *probe, const struct checkout *c
 static bool is_installable(struct reading *reading) {
     const struct python_project *found = &reading->found;
     const struct toml *settings = &found->settings;
-    if (text_among(toml_value(settings, "tool.poetry.package-mode"), "false") ||
-        text_among(toml_value(settings, "tool.uv.package"), "false"))
+    if (text_is(toml_value(settings, "tool.poetry.package-mode"), "false") ||
+        text_is(toml_value(settings, "tool.uv.package"), "false"))
         return false;
     if (*reading->script || (toml_has(settings, "build-system") && found->name))
         return true;
