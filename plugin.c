@@ -107,7 +107,8 @@ static void answer_all(struct work *work, jaato_instance *instance, const struct
     struct texts notes_on_arguments = probe->notes;
     probe->notes = (struct texts){0};
     for (const struct aspect *aspect = aspects; aspect < aspects + ASPECT_COUNT; aspect++) {
-        if (aspect->place != IN_ALL && aspect != request->added_to_all)
+        if ((aspect->place != IN_ALL && aspect != request->added_to_all) ||
+            !aspect_is_offered(probe, aspect))
             continue;
         add_key(work, aspect->name);
         write_json_text(&work->output, aspect_answer(probe, aspect, &request->arguments));

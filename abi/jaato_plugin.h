@@ -34,7 +34,7 @@ extern "C" {
 #endif
 
 #define JAATO_ABI_MAJOR 1
-#define JAATO_ABI_MINOR 2
+#define JAATO_ABI_MINOR 3
 
 /* Statuses. Treat any other value as JAATO_ERROR. */
 #define JAATO_OK 0
@@ -146,6 +146,13 @@ typedef struct jaato_commands {
 #define JAATO_COMMANDS_EMPTY_INPUT 16   /* Standard input is empty, so none waits for it. */
 /* They may find more programs than the call's PATH has: only their output proves one missing. */
 #define JAATO_COMMANDS_MORE_PROGRAMS 32
+/* Since 1.3. A sandbox holds them, unless the user approves one. Set only what is certain. */
+#define JAATO_COMMANDS_NO_NETWORK 64
+#define JAATO_COMMANDS_WRITE_WORKSPACE 128 /* They can write only there and to temporary files. */
+#define JAATO_COMMANDS_READ_ONLY 256
+
+/* The host has no sessions, so what needs one is left out of "all" and of lists. Since 1.3. */
+#define JAATO_CALL_NO_SESSION 1
 
 /* What belongs to one call, as agents share an instance. Every pointer may be NULL. */
 typedef struct jaato_call {
@@ -163,7 +170,7 @@ typedef struct jaato_call {
      * variables during the call.
      */
     const char *const *environment;
-    void *context; /* The host's own, handed on to its aspects and to the two callbacks below. */
+    void *context; /* The host's own, handed on to its aspects and to the callbacks below. */
     /*
      * For a host whose commands get an environment that is slow to build. Such a host passes its
      * own variables in `environment`, and the commands' from here. A plugin with
@@ -184,6 +191,15 @@ typedef struct jaato_call {
      * that it brings, aliases and functions. They are separated by spaces. Since 1.2.
      */
     const char *host_programs;
+    /*
+     * For a host whose operator denies commands by rules that match a whole line, so that a longer
+     * line can pass them. It replies with the JSON true if this command, alone, is denied, else
+     * with false; and leaves reply->ok unset if it cannot tell. It must not run the command. Leave
+     * it NULL where there are no such rules. Since 1.3.
+     */
+    void (*denies)(void *context, const char *command, uint32_t length, jaato_reply *reply);
+    uint32_t time_limit; /* The seconds after which the host stops a command, or 0. Since 1.3. */
+    uint32_t flags;      /* JAATO_CALL_*. Since 1.3. */
 } jaato_call;
 
 /* How a command ended. Since 1.1. */

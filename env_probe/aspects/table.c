@@ -20,3 +20,7 @@ json_t *aspect_answer(struct probe *probe, const struct aspect *aspect,
     probe->notes = (struct texts){0};
     return answer;
 }
+
+bool aspect_is_offered(const struct probe *probe, const struct aspect *aspect) {
+    return aspect->source != OF_SESSION || !(probe->call.flags & JAATO_CALL_NO_SESSION);
+}

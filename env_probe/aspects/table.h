@@ -59,3 +59,5 @@ extern const struct aspect aspects[ASPECT_COUNT];
 /* Works out an aspect's answer, with the notes that came up on the way. */
 json_t *aspect_answer(struct probe *probe, const struct aspect *aspect,
                       const struct arguments *arguments);
+/* Whether `all` and the lists of names have the aspect, for this host. */
+bool aspect_is_offered(const struct probe *probe, const struct aspect *aspect);

@@ -39,7 +39,8 @@ const jaato_aspect *instance_host_aspect(const jaato_instance *instance, struct 
 struct texts instance_aspect_names(struct probe *probe, const jaato_instance *instance) {
     struct texts names = {0};
     for (size_t i = 0; i < ASPECT_COUNT; i++)
-        if (!instance_host_aspect(instance, span_of(aspects[i].name)))
+        if (aspect_is_offered(probe, &aspects[i]) &&
+            !instance_host_aspect(instance, span_of(aspects[i].name)))
             texts_add(&probe->arena, &names, aspects[i].name);
     for (size_t i = 0; i < instance->host_aspect_count; i++)
         texts_add(&probe->arena, &names, instance->host_aspects[i].name);

@@ -27,6 +27,10 @@ COMMANDS_IN_WORKSPACE = 2
 COMMANDS_START_AFRESH = 4
 COMMANDS_KEEP_DIRECTORY = 8
 COMMANDS_EMPTY_INPUT = 16
+COMMANDS_NO_NETWORK = 64
+COMMANDS_WRITE_WORKSPACE = 128
+COMMANDS_READ_ONLY = 256
+CALL_NO_SESSION = 1
 OUTCOME_EXITED = 1
 OUTCOME_NOT_STARTED = 2
 OUTCOME_REFUSED = 3
@@ -47,7 +51,7 @@ Procedure = CFUNCTYPE(None)
 Begin = CFUNCTYPE(None, c_void_p, c_uint32, c_void_p)
 Answer = CFUNCTYPE(None, py_object, c_void_p, c_void_p)
 PrepareCommands = CFUNCTYPE(None, c_void_p, c_void_p, c_void_p)
-GivesShell = CFUNCTYPE(None, c_void_p, c_void_p, c_uint32, c_void_p)
+LineRule = CFUNCTYPE(None, c_void_p, c_void_p, c_uint32, c_void_p)
 
 
 class Sized(Structure):
@@ -111,10 +115,13 @@ class Call(Sized):
         environment=POINTER(c_char_p),
         context=c_void_p,
         prepare_commands=PrepareCommands,
-        gives_shell=GivesShell,
+        gives_shell=LineRule,
         command_flags=c_uint32,
         reserved_2=c_uint32,
         host_programs=c_char_p,
+        denies=LineRule,
+        time_limit=c_uint32,
+        flags=c_uint32,
     )
 
 

@@ -31,6 +31,9 @@ class Call(NamedTuple):
     command_flags: int = 0
     context: Any = None  # Handed on to the host's aspects.
     host_programs: str | None = None
+    denies: Callable[[str], bool] | None = None  # It raises if it cannot tell.
+    time_limit: int = 0
+    flags: int = 0
 
 
 class Aspect(NamedTuple):
@@ -43,6 +46,10 @@ class Aspect(NamedTuple):
 
 
 NO_CALL = Call()
+
+
+def _verdict(rule: Callable[[str], bool], address: int, length: int) -> bytes:
+    return b"true" if rule(string_at(address, length).decode(errors="replace")) else b"false"
 
 
 class Frame(callbacks.Receiver):
@@ -67,9 +74,12 @@ class Frame(callbacks.Receiver):
         struct.command_note = call.command_note.encode() if call.command_note else None
         struct.pending_venv = None
         struct.prepare_commands = _PREPARE_COMMANDS if call.prepare_commands else _NO_PREPARATION
-        struct.gives_shell = _GIVES_SHELL if call.gives_shell else _NO_SHELL_RULE
+        struct.gives_shell = _GIVES_SHELL if call.gives_shell else _NO_RULE
         struct.command_flags = call.command_flags
         struct.host_programs = os.fsencode(call.host_programs) if call.host_programs else None
+        struct.denies = _DENIES if call.denies else _NO_RULE
+        struct.time_limit = call.time_limit
+        struct.flags = call.flags
 
     def put_commands(self, struct: abi.Call | abi.Commands) -> None:
         environment, venv = self.call.prepare_commands()
@@ -86,8 +96,10 @@ class Frame(callbacks.Receiver):
         return b""
 
     def _gives_shell(self, _context: int, line: int, length: int) -> bytes:
-        text = string_at(line, length).decode(errors="replace")
-        return b"true" if self.call.gives_shell(text) else b"false"
+        return _verdict(self.call.gives_shell, line, length)
+
+    def _denies(self, _context: int, command: int, length: int) -> bytes:
+        return _verdict(self.call.denies, command, length)
 
     def _answer(self, aspect: Aspect, address: int) -> bytes:
         query = abi.Query.from_address(address)
@@ -97,9 +109,10 @@ class Frame(callbacks.Receiver):
 
 _BEGIN = callbacks.callback(abi.Begin, Frame._begin)
 _PREPARE_COMMANDS = callbacks.callback(abi.PrepareCommands, Frame._prepare_commands)
-_GIVES_SHELL = callbacks.callback(abi.GivesShell, Frame._gives_shell)
+_GIVES_SHELL = callbacks.callback(abi.LineRule, Frame._gives_shell)
+_DENIES = callbacks.callback(abi.LineRule, Frame._denies)
 _ANSWER = callbacks.callback(abi.Answer, Frame._answer)
-_NO_PREPARATION, _NO_SHELL_RULE = abi.PrepareCommands(), abi.GivesShell()  # Null pointers.
+_NO_PREPARATION, _NO_RULE = abi.PrepareCommands(), abi.LineRule()  # Null pointers.
 
 
 def aspect_struct(aspect: Aspect) -> abi.Aspect:
