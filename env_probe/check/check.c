@@ -97,6 +97,17 @@ static const char *without_needless_semicolon(const struct request *request, str
                                                                            : rewrite.start;
 }
 
+/* Another spelling of a denied command could pass the rule that denies it. */
+static void keep_to_deny_rules(struct request *request) {
+    struct verdict *verdict = &request->verdict;
+    bool is_denied =
+        verdict->count && host_ruling_on(request->probe, request->line) == HOST_DENIES_ONE;
+    for (size_t i = 0; is_denied && i < verdict->count; i++)
+        verdict->findings[i].fix = NULL;
+    if (is_denied || (verdict->rewrite && !host_may_advise(request->probe, verdict->rewrite)))
+        verdict->rewrite = NULL;
+}
+
 struct verdict check_line(struct probe *probe, struct span line, enum check_time time,
                           unsigned kinds) {
     if (line.length > SHELL_MAX_BYTES)
@@ -118,5 +129,6 @@ struct verdict check_line(struct probe *probe, struct span line, enum check_time
             break;
         line = span_of(rewritten);
     }
+    keep_to_deny_rules(&request);
     return request.verdict;
 }

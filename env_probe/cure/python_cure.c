@@ -67,7 +67,8 @@ static struct cure by_install(const struct site *site, const struct python *pyth
                            ? shell_path(probe, venv_folder_of(probe, install.other_python))
                            : NULL;
     return (struct cure){with_place(probe, why, venv),
-                         .fix = arena_format(&probe->arena, "%s %s", install.command, packages)};
+                         .fix = site_in_folder(&at_start, arena_format(&probe->arena, "%s %s",
+                                                                       install.command, packages))};
 }
 
 const char *cure_by_pip(const struct python *python) {

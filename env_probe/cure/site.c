@@ -37,9 +37,9 @@ const char *site_path(const struct site *site, const char *path) {
 
 const char *site_in_folder(const struct site *site, const char *command) {
     const char *folder = site_path(site, site->checkout.directory);
-    if (!command || text_is(folder, "."))
-        return command;
-    return arena_format(&site->probe->arena, "(cd %s && %s)", folder, command);
+    if (command && !text_is(folder, "."))
+        command = arena_format(&site->probe->arena, "(cd %s && %s)", folder, command);
+    return command && host_may_advise(site->probe, command) ? command : NULL;
 }
 
 /* The line that an agent would make of the fix. The host is asked about it; nobody is shown it. */

@@ -23,7 +23,8 @@ struct site site_for_script_in(struct site site, const char *folder);
 
 /* A path of the project as a word, counted from where the line began. */
 const char *site_path(const struct site *site, const char *path);
-/* `command`, made to run in the folder of site->checkout, wherever the line began. */
+/* `command`, made to run in the folder of site->checkout, wherever the line began. NULL if it may
+ * not be advised. */
 const char *site_in_folder(const struct site *site, const char *command);
 
 /* Fixes in words. Each is NULL if the host could not run a line that follows it. */

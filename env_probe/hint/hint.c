@@ -101,5 +101,6 @@ const char *hint_for(struct probe *probe, struct run run) {
     for (const struct rule *const *rule = hint_rules; *rule && !failure.hint; rule++)
         if (is_due(*rule, &failure))
             try_rule(*rule, &failure);
-    return failure.hint;
+    /* A denied command that ran within a longer line gets no help. */
+    return failure.hint && host_ruling_on(probe, run.line) != HOST_DENIES_ONE ? failure.hint : NULL;
 }

@@ -18,6 +18,18 @@ enum host_shell host_shell_for(struct probe *probe, struct span line);
 char host_shell_ending(const struct probe *probe);
 /*
  * The line in a form that gets a shell: itself if it does already, else with that ending on its
- * first line. NULL if the host gives neither form a shell.
+ * first line. NULL if the host gives neither form a shell, or if host_may_advise forbids it.
  */
 const char *host_line_with_shell(struct probe *probe, const char *line);
+
+/* What the operator's deny rules say of a line's commands, each taken alone. */
+enum host_ruling { HOST_DENIES_NONE, HOST_MAY_DENY, HOST_DENIES_ONE };
+enum host_ruling host_ruling_on(struct probe *probe, struct span line);
+/*
+ * Whether a line may be advised. Deny rules match a whole line, so one that gets a shell could pass
+ * a rule for a command in it.
+ */
+bool host_may_advise(struct probe *probe, const char *line);
+
+/* Whether a sandbox keeps commands from the network or from the system's files. */
+bool host_has_sandbox(const struct probe *probe);

@@ -1,6 +1,7 @@
 """Real jaato for the tests: a registry, sessions, and turns through a daemon."""
 
 import asyncio
+import json
 import os
 import re
 
@@ -56,6 +57,11 @@ def results_of_turn(session):
     assert session.send_message("go", on_output=lambda *_: None) == "done"
     parts = [part for message in session.get_history() for part in message.parts]
     return [part.function_response.result for part in parts if part.function_response]
+
+
+def parsed(result):
+    """The answer of get_environment, from the result that a model gets."""
+    return json.loads(result if isinstance(result, str) else result["result"])
 
 
 def hint_in(result):

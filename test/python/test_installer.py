@@ -122,7 +122,7 @@ def test_the_fix_of_a_missing_program(release, manager, program, fix):
 
 
 USER, NO_LISTS, READ_ONLY = {"privileged": 0}, {"files": {}}, {"read_only": 1}
-UPDATE_FIRST = ("it has no package lists yet", f"install with `apt-get update && {APT} NAME`")
+UPDATE_FIRST = ("it has no package lists yet", "apt-get update")
 PACMAN = {"release": "ID=arch", "commands": "pacman"}
 
 

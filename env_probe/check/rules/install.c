@@ -116,7 +116,7 @@ static void judge_request(const struct step *step, const struct manager *manager
             report(&copy, installer->obstacle, fix);
     } else if (installs && installer->lacks_lists && !fetches_lists(step, request) &&
                must_write(step, request)) {
-        report(step, "it has no package lists yet", fix);
+        report(step, "it has no package lists yet", installer->fetch_lists);
     }
 }
 

@@ -120,11 +120,13 @@ static struct need need_of(const struct step *step, struct span line,
 }
 
 /* The `;` goes where the first line's commands end, which is before a comment and after a \. */
-static struct edit semicolon_edit(const struct step *step, const struct shell_command *command) {
+static struct edit semicolon_edit(const struct step *step, struct span line,
+                                  const struct shell_command *command) {
     while (command->link != SHELL_THEN && command->next)
         command = command->next;
     struct edit edit = {{command->source.start + command->source.length, 0}, ";"};
-    bool would_help = command->link == SHELL_THEN && host_line_with_shell(step->probe, "a");
+    bool would_help = command->link == SHELL_THEN &&
+                      host_line_with_shell(step->probe, span_copy(&step->probe->arena, line));
     return would_help ? edit : (struct edit){0};
 }
 
@@ -142,7 +144,10 @@ static bool report_lost_state(const struct step *step, const struct shell_comman
                 (struct finding){.kind = FINDING_NO_SHELL,
                                  .word = name,
                                  .why = "each command starts afresh, so alone it does nothing",
-                                 .fix = "join it with && to each command that needs it"},
+                                 .fix = step->probe->call.denies
+                                            ? NULL
+                                            : "join it with && to each command that needs it",
+                                 .is_news = true},
                 NULL);
     return true;
 }
@@ -153,7 +158,7 @@ bool judge_no_shell(const struct step *step, struct span line) {
     struct need need = first ? need_of(step, line, first) : (struct need){0};
     if (!need.why || report_lost_state(step, first))
         return need.why;
-    struct edit edit = semicolon_edit(step, first);
+    struct edit edit = semicolon_edit(step, line, first);
     int length = need.word.length < 60 ? (int)need.word.length : 60;
     struct finding finding = {.kind = FINDING_NO_SHELL,
                               .word = arena_format(arena, "%.*s", length, need.word.start),

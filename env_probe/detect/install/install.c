@@ -5,6 +5,7 @@
 
 #include "env_probe/parse/cgroup.h"
 #include "env_probe/read/files.h"
+#include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
@@ -191,7 +192,9 @@ static void find_command(struct probe *probe, const struct manager *manager,
     /* rpm-ostree exists to change a read-only /usr, and macOS's managers write elsewhere. */
     installer->is_read_only = manager->user == ONLY_ROOT && probe->platform == SYS_LINUX &&
                               strcmp(manager->names, "rpm-ostree") != 0 && is_read_only(probe);
-    if (installer->is_read_only)
+    if (host_has_sandbox(probe))
+        installer->obstacle = "the sandbox forbids it, unless the user approves";
+    else if (installer->is_read_only)
         installer->obstacle = "the system is read-only";
     else if (manager->user == NOT_ROOT && is_root)
         installer->obstacle = arena_format(&probe->arena, "%s refuses root", installer->manager);
@@ -200,10 +203,14 @@ static void find_command(struct probe *probe, const struct manager *manager,
     if (installer->obstacle || !find_lists(probe, manager, installer))
         return;
     const char *as_root = installer->as_root;
-    installer->command = installer->lacks_lists
-                             ? arena_format(&probe->arena, "%s%s && %s%s", as_root,
-                                            manager->lists.fetch, as_root, manager->install)
-                             : arena_format(&probe->arena, "%s%s", as_root, manager->install);
+    installer->command = arena_format(&probe->arena, "%s%s", as_root, manager->install);
+    if (!installer->lacks_lists)
+        return;
+    installer->fetch_lists = arena_format(&probe->arena, "%s%s", as_root, manager->lists.fetch);
+    /* Without the packages' names, the operator's rules cannot be asked about a joined line. */
+    if (!probe->call.denies)
+        installer->command =
+            arena_format(&probe->arena, "%s && %s", installer->fetch_lists, installer->command);
 }
 
 struct installer installer_find(struct probe *probe, const struct system *system) {

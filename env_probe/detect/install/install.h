@@ -21,10 +21,11 @@ struct installer {
     const char *obstacle; /* Why no command can work, such as "the system is read-only". */
 
     /* The parts that these are made of. */
-    const char *as_root;  /* "sudo -n " or "doas -n " if the command needs that; else "". */
-    bool is_sudo_blocked; /* It is there, but the kernel will not let it become root. */
-    bool is_read_only;    /* Not even root can install. */
-    bool lacks_lists;     /* The manager has not fetched its lists of packages yet. */
+    const char *as_root;     /* "sudo -n " or "doas -n " if the command needs that; else "". */
+    bool is_sudo_blocked;    /* It is there, but the kernel will not let it become root. */
+    bool is_read_only;       /* Not even root can install. */
+    bool lacks_lists;        /* The manager has not fetched its lists of packages yet. */
+    const char *fetch_lists; /* Then the command that does. */
     enum package_family family;
     bool is_enterprise; /* RHEL or its like, which has only some of Fedora's packages. */
 };

@@ -137,10 +137,12 @@ const char *python_install_for_itself(const struct python *python) {
 }
 
 struct python_install python_install_advice(const struct python *python) {
+    struct probe *probe = python->tree.probe;
     struct checkout checkout;
-    const char *command = python_install_for_itself(python);
-    if (command || python->kind == PYTHON_UNKNOWN ||
-        checkout_find(python->tree.probe, &checkout) != 0)
-        return (struct python_install){command, NULL};
-    return python_install_in_project(python, &checkout);
+    struct python_install install = {python_install_for_itself(python), NULL};
+    if (!install.command && python->kind != PYTHON_UNKNOWN && checkout_find(probe, &checkout) == 0)
+        install = python_install_in_project(python, &checkout);
+    /* Without the packages' names, the operator's rules cannot be asked about a joined line. */
+    bool is_joined = install.command && strstr(install.command, "&&");
+    return is_joined && probe->call.denies ? (struct python_install){0} : install;
 }

@@ -7,6 +7,7 @@ import sys
 from functools import partial
 from typing import Any
 
+from jaato_environment.jaato.permissions import deny_rule
 from jaato_environment.jaato.session import counters
 from jaato_environment.native import abi
 from jaato_environment.native.call import Call, Commands
@@ -14,16 +15,19 @@ from jaato_environment.native.call import Call, Commands
 # The notes for the model. Together they must fit the library's limit of 200 bytes. They advise an
 # ending, never a prefix or a wrapper: operators' permission rules match from the start of a line.
 # They advise it only for a line that has no shell yet: after a heredoc or a final & it does harm.
+# Where that ending could lead past a deny rule, the bare note gives only the fact.
 if sys.platform == "win32":
     _NO_SHELL_NOTE = (
         r"a line with no | < > && ; or final & gets no shell and loses each \: "
         "end it with & to use paths, %X% or built-ins"
     )
+    _BARE_NOTE = r"a simple command gets no shell and loses each \: no %X% or built-ins"
 else:
     _NO_SHELL_NOTE = (
         "a line with no | < > && ; $X or final & gets no shell: "
         "end it with ; for globs, ./x, dir/x or X=1"
     )
+    _BARE_NOTE = "a simple command gets no shell: no globs, ./x, dir/x or X=1"
 _CONFINED_NOTE = "Paths outside the workspace are refused"
 
 
@@ -79,21 +83,20 @@ def call_for(registry: Any, session: Any, workspace: bytes | None, *, with_shell
     read = None if session is None else partial(counters, session)
     if plugin := _offered("cli", registry, session):
         prepare = partial(_cli_commands, plugin)
-        shell, note, rule, flags = (
-            _system_shell(),
-            _NO_SHELL_NOTE,
-            requires_shell,
-            abi.COMMANDS_START_AFRESH,
-        )
+        denies = deny_rule(session)
+        shell, rule, flags = _system_shell(), requires_shell, abi.COMMANDS_START_AFRESH
+        note = _BARE_NOTE if denies else _NO_SHELL_NOTE
     elif plugin := _offered("interactive_shell", registry, session):
         prepare = partial(_interactive_commands, plugin)
-        shell, note, rule, flags = None, "", None, abi.COMMANDS_NO_SHELL
+        shell, note, rule, denies, flags = None, "", None, None, abi.COMMANDS_NO_SHELL
     else:
         return Call(workspace, counters=read, context=session)
     root = _root(plugin)
     if not with_shell:
-        return Call(root or workspace, None, read, prepare, context=session)
+        return Call(root or workspace, None, read, prepare, context=session, denies=denies)
     if root:
         note = f"{note}. {_CONFINED_NOTE}" if note else _CONFINED_NOTE
         flags |= abi.COMMANDS_IN_WORKSPACE
-    return Call(root or workspace, None, read, prepare, shell, note, rule, flags, session)
+    return Call(
+        root or workspace, None, read, prepare, shell, note, rule, flags, session, denies=denies
+    )

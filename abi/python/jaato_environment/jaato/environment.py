@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from jaato_environment.jaato import commands, hints, host_aspects
+from jaato_environment.jaato.permissions import CLI_TOOL
 from jaato_environment.jaato.plugin import NativePlugin
 from jaato_environment.jaato.session import current_session
 from jaato_environment.jaato.setup import log
@@ -48,11 +49,7 @@ class EnvironmentPlugin(NativePlugin):
         from jaato_sdk.plugins.base import ToolResultEnrichmentResult
 
         try:
-            if (
-                tool_name == hints.CLI_TOOL
-                and tool_args
-                and (hint := self._hint(tool_args, result))
-            ):
+            if tool_name == CLI_TOOL and tool_args and (hint := self._hint(tool_args, result)):
                 result += hint if result.endswith("\n") else f"\n{hint}"
         except Exception as error:
             if callbacks.is_interrupt(error):

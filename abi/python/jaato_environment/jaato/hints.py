@@ -15,8 +15,6 @@ from jaato_environment.jaato.commands import requires_shell
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Outcome
 
-CLI_TOOL = "cli_based_tool"
-
 _EXITED = re.compile(r"(?:stderr: ((?s:.{1,500}?))\n)?returncode: (-?\d+)\n((?:\w+: .*\n)*)\n")
 _NOT_STARTED = (
     r"(?:\w+: .*\n\n)?(?:error: )?((?:cli_based_tool: executable|\[(?:Errno|WinError)) .*)"
