@@ -32,7 +32,7 @@ HOOK_LIBS_linux := -ldl
 
 LIBRARY := $(BUILD)/environment.$(SUFFIX_$(SYSTEM))
 HOOK := $(if $(filter windows,$(SYSTEM)),,$(BUILD)/jaato-env-hook)
-HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard abi/hook/*.c))
+HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard abi/hook/*.c abi/hook/clients/*.c))
 PORTABLE_SOURCES := plugin.c \
     $(filter-out env_probe/sys/%,$(wildcard env_probe/*.c env_probe/*/*.c env_probe/*/*/*.c session/*.c))
 SOURCES := $(PORTABLE_SOURCES) $(wildcard $(SYS_$(SYSTEM):%=env_probe/sys/%*.c))
