@@ -32,7 +32,10 @@ HOOK_LIBS_linux := -ldl
 
 LIBRARY := $(BUILD)/environment.$(SUFFIX_$(SYSTEM))
 HOOK := $(if $(filter windows,$(SYSTEM)),,$(BUILD)/jaato-env-hook)
+# The hook has one of the two files of abi/hook/library: it loads the library, or has it inside.
 HOOK_OBJECTS := $(patsubst %.c,$(BUILD)/objects/%.o,$(wildcard abi/hook/*.c abi/hook/clients/*.c))
+LOADED := $(BUILD)/objects/abi/hook/library/loaded.o
+LINKED := $(BUILD)/objects/abi/hook/library/linked.o
 PORTABLE_SOURCES := plugin.c \
     $(filter-out env_probe/sys/%,$(wildcard env_probe/*.c env_probe/*/*.c env_probe/*/*/*.c session/*.c))
 SOURCES := $(PORTABLE_SOURCES) $(wildcard $(SYS_$(SYSTEM):%=env_probe/sys/%*.c))
@@ -59,9 +62,13 @@ $(LIBRARY): $(OBJECTS) abi/exports.map
 	@$(SAY) "  LINK $@"
 	@$(LINK) -o $@ $(OBJECTS) $(DEPENDENCY_LIBS) $(LIBS_$(SYSTEM))
 
-$(BUILD)/jaato-env-hook: $(HOOK_OBJECTS)
+$(BUILD)/jaato-env-hook: $(HOOK_OBJECTS) $(LOADED)
 	@$(SAY) "  LINK $@"
 	@$(LINK_HOOK) -o $@ $^ $(DEPENDENCY_LIBS) $(HOOK_LIBS_$(SYSTEM))
+
+# For `make hook`, which gives it a compiler for musl: a static glibc would still load NSS.
+$(BUILD)/static-hook: $(HOOK_OBJECTS) $(LINKED) $(OBJECTS)
+	@$(LINK_HOOK) -static -o $@ $^ $(DEPENDENCY_LIBS)
 
 $(BUILD)/objects/%.o: %.c Makefile | dependencies
 	@$(SAY) "  CC   $<"
@@ -69,7 +76,7 @@ $(BUILD)/objects/%.o: %.c Makefile | dependencies
 	@$(COMPILE) -fPIC -fvisibility=hidden -ffunction-sections -MMD -MP -c -o $@ $<
 
 $(BUILD)/objects/plugin.o: abi/python/jaato_environment/__init__.py
--include $(OBJECTS:.o=.d) $(HOOK_OBJECTS:.o=.d)
+-include $(patsubst %.o,%.d,$(OBJECTS) $(HOOK_OBJECTS) $(LOADED) $(LINKED))
 
 dependencies:
 ifeq ($(origin DEPENDENCY_LIBS),file)

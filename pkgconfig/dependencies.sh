@@ -124,6 +124,7 @@ install_test() {
         dash zsh fish ksh mksh tcsh busybox toybox rust-coreutils gawk mawk original-awk \
         libarchive-tools diffutils patch
     install_venv
+    install_musl
     conda_forge shells nushell powershell ||
         say "WARNING: without micromamba, the tests of nushell and pwsh are skipped"
     for needs in test/needs/*.sh; do
@@ -159,7 +160,7 @@ install_zig() {
 }
 
 install_standalone() {
-    apt_install dpkg-dev binutils autoconf automake libtool libltdl-dev
+    install_sources
     install_venv
 }
 
@@ -183,9 +184,42 @@ install_manylinux() {
     install_zig
 }
 
+install_sources() {
+    apt_install dpkg-dev binutils autoconf automake libtool libltdl-dev
+}
+
+install_musl() {
+    install_build
+    install_sources
+    apt_install musl-tools
+}
+
+# For the static hook of the other processor: gcc for it, and Debian's musl for it, unpacked.
+install_other_musl() {
+    case $(uname -m) in
+    x86_64) other=arm64 gcc=gcc-aarch64-linux-gnu ;;
+    *) other=amd64 gcc=gcc-x86-64-linux-gnu ;;
+    esac
+    apt_install $gcc linux-libc-dev-$other-cross
+    folder=$(mkdir -p "$tools" && cd "$tools" && pwd)/other-musl
+    [ ! -s "$folder/specs" ] || return 0
+    say "Unpacking into $folder: musl-dev for $other"
+    rm -rf "$folder"
+    mkdir -p "$folder/lists/partial"
+    set -- -qq -o APT::Architecture=$other -o APT::Architectures=$other -o Dir::Cache="$folder" \
+        -o Dir::State::Lists="$folder/lists" -o APT::Sandbox::User="$(id -un)"
+    apt-get "$@" update || true # A third party's repository may lack that processor.
+    (cd "$folder" && apt-get "$@" download musl-dev) ||
+        fail "apt has no musl-dev for $other here. Build on Debian, or pick one processor with CPUS."
+    dpkg-deb -x "$folder"/musl-dev_*.deb "$folder"
+    sed "s|/usr/|$folder/usr/|g" "$folder"/usr/lib/*/musl-gcc.specs >"$folder/specs"
+}
+
 install_compilers() {
     install_manylinux
-    apt_install musl-tools gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 lld-19 llvm-19
+    install_musl
+    install_other_musl
+    apt_install gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 lld-19 llvm-19
     export CONDA_OVERRIDE_OSX=11.0
     conda_forge darwin-arm64 --platform osx-arm64 libffi
     conda_forge darwin-x86_64 --platform osx-64 libffi

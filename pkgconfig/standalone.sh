@@ -1,13 +1,12 @@
 #!/bin/sh
 # Builds one target with jansson and libffi linked in: standalone.sh TARGET
 # The result is $BUILD/standalone/TARGET/environment.*, beside the hook and a C host for that target.
+# hook-x86_64 and hook-arm64 give only the static hook, as $BUILD/hook/CPU/jaato-env-hook.
 # The target `sources` only fetches the two libraries, so that several builds can then run at once.
 set -eu
 target=$1
 build=$(mkdir -p "${BUILD:-build}" && cd "${BUILD:-build}" && pwd)
 sources=$build/sources
-out=$build/standalone/$target
-deps=$out/dependencies
 zig=$build/tools/zig/bin/zig
 export ZIG_GLOBAL_CACHE_DIR="$build/zig-cache" ZIG_LOCAL_CACHE_DIR="$build/zig-cache"
 
@@ -16,6 +15,13 @@ cpu=${target#*-}
 triple=
 ar='ar'
 headers=
+hook=
+case $target in hook-*) system=linux hook=$build/hook/$cpu/jaato-env-hook ;; esac
+# This machine's own hook shares its objects with the library for musl.
+[ "$target" != "hook-$(uname -m | sed s/aarch64/arm64/)" ] || target=linux-musl
+out=$build/standalone/$target
+deps=$out/dependencies
+
 case $target in
 sources | native) system=linux cc=${CC:-cc} ;;
 # zig can link against an old glibc. 2.17 is that of CentOS 7, and of the manylinux2014 wheels.
@@ -23,6 +29,10 @@ linux-x86_64) triple=x86_64-linux-gnu cc="$zig cc -target x86_64-linux-gnu.2.17"
 linux-arm64) triple=aarch64-linux-gnu cc="$zig cc -target aarch64-linux-gnu.2.17" ar="$zig ar" ;;
 linux-x86) triple=i686-linux-gnu cc="$zig cc -target x86-linux-gnu.2.17" ar="$zig ar" ;;
 linux-musl) cc=musl-gcc headers="-idirafter /usr/include -idirafter /usr/include/$(cc -dumpmachine)" ;;
+hook-x86_64 | hook-arm64)
+    gnu=$(echo "$cpu" | sed s/arm64/aarch64/)-linux-gnu
+    triple=${gnu%gnu}musl cc="$gnu-gcc -specs=$build/tools/other-musl/specs" ar=$gnu-ar
+    headers="-idirafter /usr/$gnu/include" ;;
 windows-x86_64) triple=x86_64-w64-mingw32 ;;
 windows-x86) triple=i686-w64-mingw32 ;;
 windows-arm64) triple=aarch64-w64-mingw32 cc="$zig cc -target aarch64-windows-gnu" ar=llvm-ar-19 ;;
@@ -115,8 +125,15 @@ darwin)
         LINK_HOOK="ld64.lld-19 -arch $cpu -platform_version macos 11.0 11.0 -dead_strip $stubs" ;;
 *) set -- "$@" LDFLAGS=-s ;;
 esac
-MAKEFLAGS='' make "$@" all >/dev/null
 cat "$sources/jansson/LICENSE" "$sources/libffi/LICENSE" >"$out/THIRD-PARTY-LICENSES"
+if [ -n "$hook" ]; then
+    MAKEFLAGS='' make "$@" "$out/static-hook"
+    cmp -s "$out/static-hook" "$hook" || install -D "$out/static-hook" "$hook"
+    cat "$out/THIRD-PARTY-LICENSES" /usr/share/doc/musl/copyright >"${hook%/*}/THIRD-PARTY-LICENSES"
+    echo "Built $hook"
+    exit
+fi
+MAKEFLAGS='' make "$@" all >/dev/null
 
 case $target in
 darwin-* | native) ;;

@@ -3,20 +3,21 @@
 TOOLS ?= $(BUILD)/tools
 VENV = $(abspath $(TOOLS))/venv/bin
 JOBS ?= $(shell nproc)
+THIS_CPU := $(patsubst i%86,x86,$(subst aarch64,arm64,$(shell uname -m)))
 INSTALL_GROUP = BUILD="$(BUILD)" sh pkgconfig/dependencies.sh
 # A recipe that uses these starts with `+`, so that all the makes share one pool of jobs.
 SUBMAKE = $(MAKE) --no-print-directory -s TOOLS="$(TOOLS)"
 IN_PARALLEL = $(SUBMAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=target
 
 .PHONY: check test test-quick pytest test-safety test-cross lint format compile_commands fuzz bench standalone
-.PHONY: wheel wheels third-party-sources check-suites python-tests test-package
+.PHONY: hook wheel wheels third-party-sources check-suites python-tests test-package
 
 check: ## Run the quick C tests. Needs only the build's packages and Check. CK_RUN_SUITE=abi picks one.
 	+@CK_EXCLUDE_TAGS="locales slow" $(IN_PARALLEL) check-suites
 
 test: ## Install what the tests need, real jaato included, and run them.
 	@$(INSTALL_GROUP) test
-	+@$(IN_PARALLEL) $(LOCALES) $(BUILD)/test/check $(PYTEST_NEEDS)
+	+@$(IN_PARALLEL) $(LOCALES) $(BUILD)/test/check $(PYTEST_NEEDS) standalone-hook-$(THIS_CPU)
 	+@$(IN_PARALLEL) --output-sync=none check-suites python-tests PYTEST="$(PYTEST_WORKERS) $(PYTEST)"
 
 QUICK_TESTS = $(wildcard $(addprefix test/python/test_,check*.py hint*.py hook.py))
@@ -167,6 +168,7 @@ fuzz-%: $(BUILD)/fuzzers/%
 # --- Other platforms.
 
 TARGET ?= native
+CPUS ?= x86_64 arm64
 MANYLINUX := linux-x86_64 linux-arm64 linux-x86
 TARGETS := $(MANYLINUX) linux-musl windows-x86_64 windows-x86 windows-arm64 darwin-arm64 darwin-x86_64
 STANDALONE = BUILD="$(BUILD)" sh pkgconfig/standalone.sh
@@ -176,8 +178,12 @@ standalone: ## Build with jansson and libffi linked in. TARGET picks another pla
 	@$(INSTALL_GROUP) $(TARGET_GROUP)
 	@$(STANDALONE) $(TARGET)
 
+hook: ## Build the static hook into build/hook/, for x86_64 and arm64. CPUS=x86_64 picks one.
+	@$(INSTALL_GROUP) musl $(if $(filter-out $(THIS_CPU),$(CPUS)),other_musl)
+	+@$(IN_PARALLEL) $(CPUS:%=standalone-hook-%)
+
 # A native build needs a glibc as new as this machine's, which is too new to publish.
-wheel: TARGET = linux-$(patsubst i%86,x86,$(subst aarch64,arm64,$(shell uname -m)))
+wheel: TARGET = linux-$(THIS_CPU)
 wheel: standalone ## Build the wheel to publish into dist/. TARGET picks another platform.
 	@"$(VENV)/python" pkgconfig/pack_wheel.py $(BUILD)/standalone/$(TARGET) dist
 

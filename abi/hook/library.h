@@ -1,4 +1,4 @@
-/* Loads the library that was installed together with this program. */
+/* Gives the hook its library. The build picks one of the two files of library/. */
 #pragma once
 
 #include "abi/jaato_plugin.h"

@@ -1,3 +1,4 @@
+/* The usual hook loads the library that was installed together with it. */
 #include "abi/hook/library.h"
 
 #include <dlfcn.h>
