@@ -2,37 +2,77 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_MILLISECONDS = 3000, MAX_REPORT_BYTES = 256 * 1024, REPORT_DESCRIPTOR = 9 };
+enum { MAX_MILLISECONDS = 3000, MAX_REPORT_BYTES = 256 * 1024 };
 
-/* The files may print anything, so the report has a descriptor of its own. It ends in a NUL. */
-static const char script[] =
-    "if [ -n \"$ZSH_VERSION\" ]; then\n"
-    "    [ ! -r \"${ZDOTDIR:-$HOME}/.zshrc\" ] || . \"${ZDOTDIR:-$HOME}/.zshrc\"\n"
-    "    names=$(builtin alias + ; builtin typeset +f)\n"
-    "elif [ -n \"$BASH_VERSION\" ]; then\n"
-    "    [ ! -r \"$HOME/.bashrc\" ] || . \"$HOME/.bashrc\"\n"
-    "    names=$(compgen -a -A function)\n"
-    "fi\n"
-    "printf '%s\\n%s\\n\\0' \"$PATH\" \"$names\" >&9\n";
+/*
+ * How a shell is made to run its start-up files, and to report PATH and the names that they define.
+ * The files may print anything and reopen any descriptor that they can name, so the report's is
+ * kept out of their reach. The report ends in a NUL.
+ */
+struct inquiry {
+    const char *options[2];
+    int descriptor;
+    const char *script;
+};
+
+#define REPORT(names) "printf '%s\\n%s\\n\\0' \"$PATH\" \"" names "\""
+
+/*
+ * The script runs the login files itself, inside a group that hides the descriptor. The trap sees
+ * whether they source .bashrc, which then does not run again.
+ */
+static const struct inquiry of_bash = {
+    {"--noprofile", "-lc"},
+    9,
+    "{ set -T\n"
+    "  trap '[[ ! ${BASH_SOURCE-} -ef ~/.bashrc ]] || jaato_ran_bashrc=1' DEBUG\n"
+    "  [ ! -r /etc/profile ] || . /etc/profile\n"
+    "  if [ -r ~/.bash_profile ]; then . ~/.bash_profile\n"
+    "  elif [ -r ~/.bash_login ]; then . ~/.bash_login\n"
+    "  elif [ -r ~/.profile ]; then . ~/.profile; fi\n"
+    "  trap - DEBUG; set +T\n"
+    "  [ -n \"${jaato_ran_bashrc-}\" ] || [ ! -r ~/.bashrc ] || . ~/.bashrc\n"
+    "} 9>&-; " REPORT("$(compgen -a -A function)") " >&9"};
+
+/* zsh's redirections can reopen only the descriptors 0 to 9. */
+static const struct inquiry of_zsh = {
+    {"-l", "-c"},
+    19,
+    "[ ! -r \"${ZDOTDIR:-$HOME}/.zshrc\" ] || . \"${ZDOTDIR:-$HOME}/.zshrc\"\n" REPORT(
+        "$(builtin alias + ; builtin typeset +f)") " >&19"};
+
+static const struct inquiry of_sh = {{"-c", "--"},
+                                     9,
+                                     "{ [ ! -r /etc/profile ] || . /etc/profile\n"
+                                     "  [ ! -r ~/.profile ] || . ~/.profile\n"
+                                     "} 9>&-; " REPORT("") " >&9"};
+
+static const struct inquiry *inquiry_for(const char *shell) {
+    const char *slash = strrchr(shell, '/');
+    const char *name = slash ? slash + 1 : shell;
+    if (strcmp(name, "bash") == 0)
+        return &of_bash;
+    return strcmp(name, "zsh") == 0 ? &of_zsh : &of_sh;
+}
 
 static void become_shell(const char *shell, int report) {
-    /* In a session of its own it has no terminal, and can be stopped with its children. */
+    const struct inquiry *inquiry = inquiry_for(shell);
+    /* In a session of its own it has no terminal, and can outlive the hook. */
     (void)setsid();
     int nothing = open("/dev/null", O_RDWR);
     if (nothing < 0)
         _exit(1);
     for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
         (void)dup2(nothing, descriptor);
-    (void)dup2(report, REPORT_DESCRIPTOR);
-    execl(shell, shell, "-l", "-c", script, (char *)NULL);
+    if (dup2(report, inquiry->descriptor) != report)
+        (void)close(report);
+    execl(shell, shell, inquiry->options[0], inquiry->options[1], inquiry->script, (char *)NULL);
     _exit(1);
 }
 
@@ -59,20 +99,19 @@ static bool read_report(int descriptor, char *report) {
     return false;
 }
 
+/* The shell is left to end by itself: killed, it could leave a file half written or a lock held. */
 static bool ask_shell(const char *shell, char *report) {
     int ends[2];
     if (!shell || pipe(ends) != 0)
         return false;
     pid_t child = fork();
-    if (child == 0)
+    if (child == 0) {
+        (void)close(ends[0]);
         become_shell(shell, ends[1]);
+    }
     (void)close(ends[1]);
     bool has_report = child > 0 && read_report(ends[0], report);
     (void)close(ends[0]);
-    if (child > 0) {
-        (void)kill(has_report ? child : -child, SIGKILL);
-        (void)waitpid(child, NULL, 0);
-    }
     return has_report;
 }
 

@@ -9,5 +9,6 @@ struct startup {
     const char *programs; /* The client's own, with any aliases and functions. */
 };
 
-/* Runs the shell as the client does when a session starts, for at most three seconds. */
+/* Runs the shell as the client does when a session starts, and waits for it three seconds at most.
+ */
 struct startup startup_of_shell(const struct client *client, const char *shell);
