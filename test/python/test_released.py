@@ -26,6 +26,7 @@ from helpers import (
 )
 
 RELEASED = PROJECT / "test/released"
+LATER_RELEASES = ["1.1", "1.2"]
 TYPES = {"<str>": [str], "<int>": [int], "<number>": [int, float], "<bool>": [bool]}
 TYPES |= {"<list>": [list], "<dict>": [dict]}
 # A later release may add to these lists.
@@ -134,22 +135,24 @@ def test_a_python_program_and_a_plugin(check, tmp_path):
     check("program", sys.executable, RELEASED / "program.py", tmp_path, tmp_path / "work")
 
 
-def test_a_c_host_of_1_1(check, tmp_path):
-    run("cc", RELEASED / "1.1/host.c", "-o", "host", "-ldl")
-    check("1.1/host", tmp_path / "host", LIBRARY, tmp_path / "work")
+@pytest.mark.parametrize("release", LATER_RELEASES)
+def test_a_later_c_host(check, tmp_path, release):
+    run("cc", RELEASED / release / "host.c", "-o", "host", "-ldl")
+    check(f"{release}/host", tmp_path / "host", LIBRARY, tmp_path / "work")
 
 
-def test_a_python_program_of_1_1(check):
-    check("1.1/program", sys.executable, RELEASED / "1.1/program.py")
+@pytest.mark.parametrize("release", LATER_RELEASES)
+def test_a_later_python_program(check, release):
+    check(f"{release}/program", sys.executable, RELEASED / release / "program.py")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["script", "1.1/script"])
+@pytest.mark.parametrize("name", ["script", *(f"{release}/script" for release in LATER_RELEASES)])
 def test_a_shell_script(check, tree, name):
     """The tests' venv is kept off PATH, where it would count as the active one."""
     wrapper = {"exe": f'#!/bin/sh\nexec {sys.executable} "$@"\n'}
-    command = {"link": Path(sys.executable).with_name("jaato-env")}
-    folder = tree({"jaato-env": command, "python": wrapper, "python3": wrapper})
+    ours = {n: link(Path(sys.executable).with_name(n)) for n in ("jaato-env", "jaato-env-hook")}
+    folder = tree({**ours, "python": wrapper, "python3": wrapper})
     check(name, "sh", RELEASED / f"{name}.sh", path=f"{folder}:/usr/bin:/bin")
 
 
