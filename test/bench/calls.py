@@ -8,7 +8,6 @@ from pathlib import Path
 from timing import BASE_ASPECTS, answer_of, asking, page_faults, race, race_in_forks, real_jaato
 
 CONVERSATION = ["all", "shell", "context", "context"]
-FOUR_NAMES = ["sed", "grep", "find", "tar"]
 
 
 def both_plugins():
@@ -59,13 +58,6 @@ def repeated_calls():
     figures["all bytes"] = [len(asking(p, "all")().encode()) for p in plugins]
     figures["schema bytes"] = list(map(schema_bytes, plugins))
     return figures
-
-
-def four_names():
-    import jaato_environment
-
-    plugin = jaato_environment.create_plugin()
-    return plugin.library.version, *race(asking(plugin, "tools", names=FOUR_NAMES))
 
 
 def brief_and_workspace():

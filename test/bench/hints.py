@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -61,12 +60,12 @@ def after_failure():
     return figures
 
 
-def hook(outcome):
+def hook(program, outcome):
     """The time of `cat` and of the hook, as whole processes, on an event of Claude Code's."""
     event = EVENTS.read_text().splitlines()[1 if outcome == "success" else 2]
     Path("event.json").write_text(event.replace("$TOP", os.getcwd()))
     Path("my work").mkdir()
-    command = [str(Path(sys.executable).with_name("jaato-env-hook")), "claude"]
+    command = [program, "claude"]
     said = subprocess.run(command, input=Path("event.json").read_bytes(), capture_output=True)
     assert (b"[environment]" in said.stdout) == (outcome == "failure"), said
     streams = [
