@@ -143,8 +143,15 @@ install_bench() {
     apt_install shellcheck valgrind
 }
 
+# Debian's differs between releases, and so would its findings.
+install_shellcheck() {
+    conda_forge shellcheck shellcheck=0.11.0 ||
+        fail "This target needs ShellCheck from conda-forge: install micromamba."
+}
+
 install_lint() {
-    apt_install check clang-tidy-19 mingw-w64-x86-64-dev shellcheck
+    apt_install check clang-tidy-19 mingw-w64-x86-64-dev
+    install_shellcheck
     install_format
     install_zig
     conda_forge actionlint actionlint=1.7.12
@@ -152,7 +159,7 @@ install_lint() {
 
 install_safety() {
     install_test
-    apt_install clang-19 libclang-rt-19-dev llvm-19 valgrind
+    apt_install clang-19 libclang-rt-19-dev llvm-19
 }
 
 install_zig() {
@@ -219,9 +226,14 @@ install_compilers() {
     install_manylinux
     install_musl
     install_other_musl
-    apt_install gcc-mingw-w64-x86-64-win32 gcc-mingw-w64-i686-win32 lld-19 llvm-19
+    apt_install gcc-mingw-w64-x86-64-win32 lld-19 llvm-19
     export CONDA_OVERRIDE_OSX=11.0
     conda_forge darwin-arm64 --platform osx-arm64 libffi
+}
+
+install_all_compilers() {
+    install_compilers
+    apt_install gcc-mingw-w64-i686-win32
     conda_forge darwin-x86_64 --platform osx-64 libffi
 }
 
@@ -232,6 +244,11 @@ install_cross() {
     install_guest
     conda_forge windows-python --platform win-64 python=3.12
     conda_forge old-glibc sysroot_linux-64=2.17
+}
+
+install_release() {
+    install_all_compilers
+    apt_install valgrind
 }
 
 if [ "${1:-}" = --advise ]; then advise; exit; fi

@@ -9,16 +9,26 @@ INSTALL_GROUP = BUILD="$(BUILD)" sh pkgconfig/dependencies.sh
 SUBMAKE = $(MAKE) --no-print-directory -s TOOLS="$(TOOLS)"
 IN_PARALLEL = $(SUBMAKE) $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS)) --output-sync=target
 
-.PHONY: check test test-quick pytest test-safety test-cross lint format compile_commands fuzz bench standalone
-.PHONY: hook wheel wheels third-party-sources check-suites python-tests test-package
+.PHONY: check test test-quick pytest test-safety test-cross test-release lint format compile_commands
+.PHONY: fuzz bench standalone hook wheel wheels third-party-sources check-suites python-tests
+.PHONY: test-needs test-package cross-builds
 
 check: ## Run the quick C tests. Needs only the build's packages and Check. CK_RUN_SUITE=abi picks one.
 	+@CK_EXCLUDE_TAGS="locales slow" $(IN_PARALLEL) check-suites
 
-test: ## Install what the tests need, real jaato included, and run them.
+test: test-needs ## Install what the tests need, real jaato included, and run them.
+	+@$(IN_PARALLEL) --output-sync=none check-suites python-tests PYTEST="$(PYTEST_WORKERS) $(PYTEST)"
+
+test-needs:
 	@$(INSTALL_GROUP) test
 	+@$(IN_PARALLEL) $(LOCALES) $(BUILD)/test/check $(PYTEST_NEEDS) standalone-hook-$(THIS_CPU)
-	+@$(IN_PARALLEL) --output-sync=none check-suites python-tests PYTEST="$(PYTEST_WORKERS) $(PYTEST)"
+
+test-release: ## Run what CI leaves for a release: valgrind, every platform, and the deepest checks.
+	@$(INSTALL_GROUP) release
+	+@$(SUBMAKE) test
+	+@$(SUBMAKE) valgrind
+	+@$(SUBMAKE) lint TIDY_NODES=225000
+	+@$(SUBMAKE) test-cross CROSS_TARGETS="$(TARGETS)"
 
 QUICK_TESTS = $(wildcard $(addprefix test/python/test_,check*.py hint*.py hook.py))
 
@@ -100,15 +110,16 @@ python-tests: $(PYTEST_NEEDS)
 
 CLANG := CC=clang-19 LINK_linux=-shared
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -DARENA_BLOCK_SIZE=0
-SAFETY_CHECKS := valgrind tsan asan short-fuzz
 
-.PHONY: $(SAFETY_CHECKS) coverage
+.PHONY: sanitizers asan tsan short-fuzz valgrind coverage
 
-test-safety: ## Run the sanitizers, valgrind, coverage and a short seeded fuzz.
+test-safety: test-needs ## Run the sanitizers, a short seeded fuzz and coverage.
 	@$(INSTALL_GROUP) safety
-	+@$(IN_PARALLEL) test-package $(LOCALES)
-	+@$(IN_PARALLEL) $(SAFETY_CHECKS)
+	+@$(SUBMAKE) sanitizers
 	+@$(SUBMAKE) coverage
+
+sanitizers:
+	+@$(IN_PARALLEL) asan tsan short-fuzz
 
 asan:
 	+@$(SUBMAKE) $(CLANG) BUILD=$(BUILD)/asan CFLAGS="$(SANITIZE) -fsanitize=address,undefined" \
@@ -170,9 +181,11 @@ fuzz-%: $(BUILD)/fuzzers/%
 TARGET ?= native
 CPUS ?= x86_64 arm64
 MANYLINUX := linux-x86_64 linux-arm64 linux-x86
+# Those that can be run here, and one for macOS, whose back end would otherwise go unbuilt.
+CROSS_TARGETS := $(MANYLINUX) linux-musl windows-x86_64 darwin-arm64
 TARGETS := $(MANYLINUX) linux-musl windows-x86_64 windows-x86 windows-arm64 darwin-arm64 darwin-x86_64
 STANDALONE = BUILD="$(BUILD)" sh pkgconfig/standalone.sh
-TARGET_GROUP = $(if $(filter native,$(TARGET)),standalone,$(if $(filter $(MANYLINUX),$(TARGET)),manylinux,compilers))
+TARGET_GROUP = $(if $(filter native,$(TARGET)),standalone,$(if $(filter $(MANYLINUX),$(TARGET)),manylinux,all_compilers))
 
 standalone: ## Build with jansson and libffi linked in. TARGET picks another platform.
 	@$(INSTALL_GROUP) $(TARGET_GROUP)
@@ -188,7 +201,7 @@ wheel: standalone ## Build the wheel to publish into dist/. TARGET picks another
 	@"$(VENV)/python" pkgconfig/pack_wheel.py $(BUILD)/standalone/$(TARGET) dist
 
 wheels: ## Build the wheels of all platforms into dist/.
-	@$(INSTALL_GROUP) compilers
+	@$(INSTALL_GROUP) all_compilers
 	+@$(IN_PARALLEL) $(TARGETS:%=standalone-%)
 	@for target in $(TARGETS); do \
 	    "$(VENV)/python" pkgconfig/pack_wheel.py $(BUILD)/standalone/$$target dist || exit; done
@@ -199,10 +212,16 @@ standalone-%: third-party-sources
 third-party-sources:
 	@$(STANDALONE) sources
 
-test-cross: ## Build for every platform, and run under qemu, musl, Wine and glibc 2.17.
+test-cross: ## Build for other platforms, and run under qemu, musl, Wine and glibc 2.17.
 	@$(INSTALL_GROUP) cross
-	+@$(IN_PARALLEL) $(TARGETS:%=standalone-%)
-	@TEST_BUILD="$(abspath $(BUILD))" "$(VENV)/python" -m pytest -q $(PYTEST_WORKERS) test/cross $(PYTEST)
+	+@$(SUBMAKE) cross-builds
+	@TEST_BUILD="$(abspath $(BUILD))" TEST_TARGETS="$(CROSS_TARGETS)" \
+	    "$(VENV)/python" -m pytest -q $(PYTEST_WORKERS) test/cross $(PYTEST)
+
+# One after the other, as this machine's static hook shares a folder with linux-musl.
+cross-builds:
+	+@$(IN_PARALLEL) all $(CPUS:%=standalone-hook-%)
+	+@$(IN_PARALLEL) $(CROSS_TARGETS:%=standalone-%)
 
 # --- Style and cost.
 
@@ -210,6 +229,7 @@ C_FILES = $(shell find plugin.c abi env_probe session test -name '*.[ch]' ! -pat
 C_SOURCES = $(filter %.c,$(C_FILES))
 PYTHON_FOLDERS := abi pkgconfig test
 SHELL_SCRIPTS = .ci/run $(wildcard pkgconfig/*.sh test/needs/*.sh test/released/*.sh test/released/*/*.sh)
+SHELLCHECK = $(TOOLS)/shellcheck/bin/shellcheck
 COMPILE_COMMANDS := $(BUILD)/compile_commands.json
 
 # Each back end is read with its own system's headers.
@@ -249,24 +269,29 @@ lint-python:
 
 # The scripts in test/needs are sourced, and so have no #! line and use a variable set elsewhere.
 lint-scripts:
-	@shellcheck $(filter-out test/needs/%,$(SHELL_SCRIPTS))
-	@$(foreach script,$(filter test/needs/%,$(SHELL_SCRIPTS)),shellcheck -s sh -e SC2154 $(script) &&) true
+	@$(INSTALL_GROUP) shellcheck
+	@$(SHELLCHECK) $(filter-out test/needs/%,$(SHELL_SCRIPTS))
+	@$(foreach script,$(filter test/needs/%,$(SHELL_SCRIPTS)),$(SHELLCHECK) -s sh -e SC2154 $(script) &&) true
 
 lint-workflows:
-	@$(TOOLS)/actionlint/bin/actionlint .github/workflows/*.yml
+	@$(TOOLS)/actionlint/bin/actionlint -shellcheck=$(SHELLCHECK) .github/workflows/*.yml
 
-lint-c: $(C_SOURCES:%.c=$(BUILD)/tidy/%.passed)
+# The steps that the analyzer may take in one function. Its default, 225000, is for a release.
+TIDY_NODES := 40000
+TIDIED := $(BUILD)/tidy/$(TIDY_NODES)
+lint-c: $(C_SOURCES:%.c=$(TIDIED)/%.passed)
 
 # Without carets clang does not count the warnings that it hid in system headers.
-$(BUILD)/tidy/%.passed: %.c $(filter %.h,$(C_FILES)) .clang-tidy | compile_commands
-	@clang-tidy-19 --quiet -p $(BUILD) --extra-arg=-fno-caret-diagnostics $<
+$(TIDIED)/%.passed: %.c $(filter %.h,$(C_FILES)) .clang-tidy | compile_commands
+	@clang-tidy-19 --quiet -p $(BUILD) $(addprefix --extra-arg=,-fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)) $<
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/test/bench: test/bench/bench.c
 	@mkdir -p $(@D)
 	$(COMPILE) -o $@ $< -ldl
 
-bench: ## Measure this plugin and jaato's built-in side by side.
+bench: ## Measure speed and size, as ratios. ONLY="projects hook" picks groups.
 	@$(INSTALL_GROUP) bench
-	+@$(IN_PARALLEL) test-package $(BUILD)/test/bench >&2
-	@"$(VENV)/python" test/bench/bench.py $(BUILD)/test/bench
+	+@$(IN_PARALLEL) test-package $(BUILD)/test/bench standalone-hook-$(THIS_CPU) >&2
+	@"$(VENV)/python" test/bench/bench.py $(abspath $(BUILD)) $(ONLY)

@@ -15,7 +15,7 @@ import pytest
 import pack_wheel
 
 BUILD = Path(os.environ["TEST_BUILD"])
-TARGETS = [name for name in pack_wheel.TAGS if name != "native"]
+TARGETS = os.environ["TEST_TARGETS"].split()
 SMOKE = Path(__file__).parents[1] / "smoke.py"
 ASPECTS = ["all", "tools", "resources", "workspace", "brief"]
 FOLDER = "größe 目录"
