@@ -31,3 +31,34 @@ struct span ini_value(struct span text, const char *section, const char *key) {
     }
     return value;
 }
+
+static void add_line(struct arena *arena, struct texts *lines, struct span line) {
+    const char *comment = span_find(line, " #");
+    line = span_trim(comment ? (struct span){line.start, (size_t)(comment - line.start)} : line);
+    if (line.length)
+        texts_add(arena, lines, span_copy(arena, line));
+}
+
+struct texts ini_lines(struct arena *arena, struct span text, const char *section,
+                       const char *key) {
+    const char *header = arena_format(arena, "[%s]", section);
+    struct texts lines = {0};
+    bool is_in_section = false, is_in_value = false;
+    for (struct span line; span_next(&text, '\n', &line);) {
+        struct span trimmed = span_trim(line), name;
+        if (!trimmed.length || *trimmed.start == '#' || *trimmed.start == ';')
+            continue;
+        if (text_is_space(*line.start)) {
+            if (is_in_value)
+                add_line(arena, &lines, trimmed);
+            continue;
+        }
+        if (*trimmed.start == '[')
+            is_in_section = span_starts(trimmed, header);
+        is_in_value = is_in_section && span_next(&trimmed, '=', &name) && trimmed.start &&
+                      span_is(span_trim(name), key);
+        if (is_in_value)
+            add_line(arena, &lines, trimmed);
+    }
+    return lines;
+}

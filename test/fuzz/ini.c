@@ -10,5 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require(!values[i].start || (values[i].start > text.start &&
                                      values[i].start + values[i].length <= text.start + size &&
                                      !memchr(values[i].start, '\n', values[i].length)));
+    struct arena arena = {0};
+    struct texts lines = ini_lines(&arena, text, "testenv", "deps");
+    for (size_t i = 0; i < lines.count; i++)
+        require(!strchr(lines.items[i], '\n'));
+    arena_free(&arena);
     return 0;
 }
