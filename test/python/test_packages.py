@@ -1,9 +1,10 @@
 """The table of packages, against Debian's own lists of the files in each package."""
 
+import platform
 import re
 from collections import defaultdict
 
-from helpers import TOOLS, rows_of, unavailable
+from helpers import TOOLS, rows_of, run, unavailable
 
 # update-alternatives makes these names, so a package lists only the file behind them.
 ALTERNATIVES = {
@@ -56,3 +57,17 @@ def test_each_package_holds_its_program_header_or_library():
         )
 
     assert {name: package for name, package in rows if not holds(package, name)} == {}
+
+
+def test_the_versions_that_this_debian_ships():
+    system = platform.freedesktop_os_release()
+    release = f"{system['ID']} {system.get('VERSION_ID')}"
+    rows = [row[1:] for row in rows_of("shipped") if row[0] == release]
+    if not rows or system["ID"] != "debian":
+        unavailable("Debian 12 or 13")
+    packages = {name: package for names, package in rows_of("programs") for name in names.split()}
+    for programs, version in rows:
+        # Debian 12's cargo has numbers of its own, and the JDK's package calls Java 17 "1.17".
+        name = "rustc" if "rustc" in programs else programs.split()[0]
+        offers = run("apt-cache", "madison", packages[name] or name).stdout
+        assert re.search(rf"\| +(\d:)?(1\.)?{re.escape(version)}\b.*debian", offers), offers

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 
 import pytest
@@ -107,6 +108,8 @@ STALE_HEADER = "".join(f"#define NODE_{part}_VERSION 1\n" for part in ("MAJOR", 
             },
             "2.47.1",
         ),
+        ("mvn", {"bin/mvn": COMPILED, "lib/a.jar": "", "lib/maven-core-3.9.6.jar": ""}, "3.9.6"),
+        ("mvn", {"bin/mvn": COMPILED, "lib/maven-core-3.x.jar": ""}, ""),
         ("go", {"bin/go": COMPILED, "VERSION": "go1.19.8"}, "1.19.8"),
         ("go", {"bin/go": COMPILED, "VERSION": "go1.22.3"}, "1.22.3"),
         ("go", {"bin/go": COMPILED, "VERSION": "devel"}, ""),
@@ -222,11 +225,11 @@ def test_a_pip_of_another_python(ask, tmp_path, pip_python, path_python, differs
     assert ("pip installs for another Python" in outcome(tools)) is differs
 
 
-@pytest.mark.parametrize("name", ["gcc", "cc", "cmake", "make", "git"])
+@pytest.mark.parametrize("name", ["gcc", "cc", "cmake", "make", "git", "meson", "mvn"])
 def test_the_versions_of_build_tools(ask, name):
     path = "/usr/bin"
     version = ask("tools", env={"PATH": path}, names=[name])["versions"][name]
-    assert version in start(f"{name} --version", {"PATH": path}).stdout.split()
+    assert version in re.findall(r"\d[\d.]*", start(f"{name} --version", {"PATH": path}).stdout)
 
 
 def test_the_version_of_debian_s_clang(ask):

@@ -8,6 +8,7 @@
 #include "env_probe/check/rules/syntax_builtins.c"
 #include "env_probe/check/rules/syntax_zsh.c"
 #include "env_probe/detect/install/install_packages.c"
+#include "env_probe/detect/install/install_versions.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 extern const char *const hint_rule_names[]; /* The names in its header clash with those above. */
@@ -46,5 +47,9 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(packages); i++)
         if (packages[i].names[PACKAGES_DEBIAN])
             printf("programs\t%s\t%s\n", packages[i].files, packages[i].names[PACKAGES_DEBIAN]);
+    for (size_t i = 0; i < COUNT_OF(shipped); i++)
+        for (size_t column = 0; column < RELEASES; column++)
+            printf("shipped\t%s %s\t%s\t%s\n", releases[column].id, releases[column].version_id,
+                   shipped[i].programs, shipped[i].versions[column]);
     return 0;
 }

@@ -37,3 +37,5 @@ bool installer_knows(const char *name);
 /* The whole command that installs one. NULL if we know no package, or no command works. */
 const char *installer_command_for(struct probe *probe, const struct installer *installer,
                                   const char *program);
+/* The version that this package would give, such as "1.19" for go; NULL if it is unknown. */
+const char *installer_version_of(const struct system *system, const char *program);

@@ -70,6 +70,10 @@ static const struct package {
     {"cargo", {OWN, OWN, OWN, "rust", OWN, "rust"}, IN_RHEL},
     {"rustc", {OWN, "rust", "rust", "rust", "rust", "rust"}, IN_RHEL},
     {"mvn", EVERYWHERE("maven"), IN_RHEL},
+    /* Debian's and SUSE's Gradle is 4.4, which cannot read a build of today. */
+    {"gradle", {NULL, NULL, OWN, OWN, NULL, OWN}, IN_RHEL},
+    {"meson", EVERYWHERE(OWN), ONLY_FEDORA},
+    {"bundle", {"ruby-bundler", "rubygem-bundler", "ruby-bundler", "ruby-bundler", NULL, NULL}, IN_RHEL},
     {"autoreconf autoheader autom4te", EVERYWHERE("autoconf"), IN_RHEL},
     {"aclocal", EVERYWHERE("automake"), IN_RHEL},
     {"libtoolize", ON_LINUX("libtool"), IN_RHEL},
@@ -84,7 +88,7 @@ static const struct package {
     {"mariadb", {"mariadb-client", OWN, "mariadb-client", "mariadb-clients", "mariadb-client", OWN}, IN_RHEL},
     {"java", ON_DEBIAN("default-jre-headless"), IN_RHEL},
     {"javac jar", ON_DEBIAN("default-jdk-headless"), IN_RHEL},
-    {"ccache clang-format clang-tidy cppcheck doxygen gperf lcov lz4 meson nasm pandoc parallel pigz "
+    {"ccache clang-format clang-tidy cppcheck doxygen gperf lcov lz4 nasm pandoc parallel pigz "
      "pv redis-server swig telnet traceroute whois xsltproc yasm dc ed time", ON_DEBIAN(OWN), IN_RHEL},
     {"yacc", ON_DEBIAN("bison"), IN_RHEL},
     {"lex", ON_DEBIAN("flex"), IN_RHEL},

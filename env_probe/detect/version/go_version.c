@@ -6,6 +6,7 @@
 #include "env_probe/detect/program/selection.h"
 #include "env_probe/parse/pins.h"
 #include "env_probe/parse/setting.h"
+#include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
 
@@ -58,16 +59,34 @@ static bool suits_the_module(struct probe *probe, const char *version) {
            (!span_starts(toolchain, "go") || satisfies(probe, version, span_from(toolchain, 2)));
 }
 
-struct span go_version(struct probe *probe, const char *root) {
+/* Empty if it is unknown. */
+static const char *own_version(struct probe *probe, const char *root) {
     const char *text = "";
     if (selection_setting(probe, root, "VERSION", &text) != 0 || !span_starts(span_of(text), "go"))
-        return span_of("");
-    const char *version = span_copy(&probe->arena, setting_word(span_of(text + 2)));
-    if (pin_compare(version, "1.21") == PIN_OLDER)
-        return span_of(version);
-    struct span setting = toolchain_setting(probe, root);
-    bool stays =
-        span_is(setting, "local") || (span_among(setting, "auto path local+auto local+path") &&
-                                      suits_the_module(probe, version));
+        return "";
+    return span_copy(&probe->arena, setting_word(span_of(text + 2)));
+}
+
+bool go_can_switch(const char *version) {
+    return pin_compare(version, "1.21") != PIN_OLDER;
+}
+
+static bool never_switches(struct probe *probe, const char *root, const char *version) {
+    return !go_can_switch(version) || span_is(toolchain_setting(probe, root), "local");
+}
+
+struct span go_version(struct probe *probe, const char *root) {
+    const char *version = own_version(probe, root);
+    bool stays = never_switches(probe, root, version) ||
+                 (span_among(toolchain_setting(probe, root), "auto path local+auto local+path") &&
+                  suits_the_module(probe, version));
     return span_of(stays ? version : "");
+}
+
+const char *go_fixed_version(struct probe *probe, const struct program *go) {
+    const char *version = program_version(probe, go), *path = NULL;
+    if (!version || file_resolve(probe->system, go->target, &path) != 0)
+        return NULL;
+    const char *root = path_parent(probe, path_parent(probe, path));
+    return root && never_switches(probe, root, version) ? version : NULL;
 }

@@ -9,7 +9,7 @@
 
 enum { MAX_PACKAGES = 24, MAX_WORD = 24, MAX_RECORDS = 5000 };
 
-static const char tools[] = "clang cmake gcc git make";
+static const char tools[] = "clang cmake gcc git make maven meson";
 
 struct versions {
     size_t count;
@@ -62,6 +62,8 @@ static const char *debian_package_of(struct probe *probe, const char *path) {
         struct span major = leading_version(span_of(path + strlen("/usr/lib/llvm-")));
         return arena_format(&probe->arena, "clang-%.*s", (int)major.length, major.start);
     }
+    if (text_is(path, "/usr/share/maven/bin/mvn"))
+        return "maven";
     const char *after_triplet = strstr(name, "-gcc-");
     return !text_is(path_parent(probe, path), "/usr/bin") ? NULL
            : after_triplet                                ? after_triplet + 1
@@ -104,8 +106,28 @@ static struct span from_conda(struct probe *probe, const char *path) {
     return span_of("");
 }
 
+/* As in PREFIX/lib/maven-core-3.9.6.jar. Debian's has "3.x" there. */
+static struct span from_mavens_jar(struct probe *probe, const char *path) {
+    static const char start[] = "maven-core-";
+    const char *prefix = path_parent(probe, path_parent(probe, path));
+    struct texts jars = {0};
+    if (prefix && text_is(path_base(path), "mvn"))
+        (void)file_list(probe->system, path_in(probe, prefix, "lib"), MAX_RECORDS, &jars);
+    for (size_t i = 0; i < jars.count; i++) {
+        struct span jar = span_of(jars.items[i]);
+        if (!span_starts(jar, start))
+            continue;
+        struct span version = leading_version(span_from(jar, strlen(start)));
+        if (version.length > 1 && text_is(version.start + version.length - 1, ".jar"))
+            return (struct span){version.start, version.length - 1};
+    }
+    return span_of("");
+}
+
 struct span package_version_of(struct probe *probe, const char *path) {
     struct span version = from_homebrew(path);
+    if (!version.length)
+        version = from_mavens_jar(probe, path);
     if (!version.length)
         version = from_dpkg(probe, path);
     return version.length ? version : from_conda(probe, path);

@@ -3,5 +3,5 @@
 
 #include "env_probe/read/probe.h"
 
-/* For gcc, clang, cmake, make and git, at a path that is free of links. Empty if unknown. */
+/* For gcc, clang, cmake, make, meson, mvn and git, at a link-free path. Empty if unknown. */
 struct span package_version_of(struct probe *probe, const char *path);

@@ -223,7 +223,7 @@ const char *program_version(struct probe *probe, const struct program *program) 
         return python_version(&python);
     }
     const char *real = NULL;
-    if (text_among(program->name, "cc clang cmake gcc git make") &&
+    if (text_among(program->name, "cc clang cmake gcc git make meson mvn") &&
         file_resolve(probe->system, program->target, &real) == 0) {
         struct span version = package_version_of(probe, real);
         return version.length && version.length <= MAX_VERSION ? span_copy(&probe->arena, version)
