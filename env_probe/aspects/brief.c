@@ -8,7 +8,7 @@
 #include "env_probe/detect/shell/command_shell.h"
 #include "env_probe/detect/system/container.h"
 #include "env_probe/detect/system/hardware.h"
-#include "env_probe/project/commands.h"
+#include "env_probe/project/project.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
@@ -160,16 +160,16 @@ static void say_python(struct brief *brief) {
         say(brief, PYTHON, "pip needs a venv (externally managed)");
 }
 
-/* Only `test` is sure to hold none of the project's own words. */
 static void say_testing(struct brief *brief) {
     struct checkout checkout;
-    struct commands commands = checkout_find(brief->probe, &checkout)
-                                   ? (struct commands){0}
-                                   : commands_find(brief->probe, &checkout);
-    if (commands.test)
+    (void)checkout_find(brief->probe, &checkout);
+    const struct project *project = projects_nearest(brief->probe, &checkout);
+    const char *test = project ? project_typed(project, project->test, checkout.directory) : NULL;
+    if (test)
         say(brief, TESTING,
-            arena_format(&brief->probe->arena, "Test with `%s`%s", commands.test,
-                         commands.setup ? " once the project is set up" : ""));
+            arena_format(&brief->probe->arena, "Test with `%s`%s", test,
+                         project->setup.text && !project->is_set_up ? " once the project is set up"
+                                                                    : ""));
 }
 
 static void say_installing(struct brief *brief, const struct system *system) {

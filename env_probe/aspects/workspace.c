@@ -1,12 +1,11 @@
 #include "env_probe/aspects/table.h"
 
 #include "env_probe/aspects/answer.h"
-#include "env_probe/cure/cure.h"
+#include "env_probe/cure/need_cure.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/repository/directory.h"
 #include "env_probe/detect/repository/git_operation.h"
 #include "env_probe/detect/repository/git_trust.h"
-#include "env_probe/project/commands.h"
 #include "env_probe/project/managers.h"
 #include "env_probe/project/pins.h"
 #include "env_probe/project/subprojects.h"
@@ -29,12 +28,13 @@ static json_t *git_answer(struct probe *probe, const struct repository *reposito
     return git;
 }
 
-static json_t *projects_answer(struct probe *probe, const struct checkout *checkout) {
+static json_t *subprojects_answer(struct probe *probe, const struct checkout *checkout) {
     struct subprojects found = subprojects_find(probe, checkout);
     json_t *projects = json_object();
-    for (size_t i = 0; i < found.count; i++)
-        put(probe, projects, text_as_utf8(&probe->arena, found.items[i].name),
-            answer_texts(probe, &found.items[i].managers));
+    for (const struct subproject *each = found.items; each < found.items + found.count; each++) {
+        struct texts names = managers_of_subproject(probe, checkout, each->name, each->path).names;
+        put(probe, projects, text_as_utf8(&probe->arena, each->name), answer_texts(probe, &names));
+    }
     return projects;
 }
 
@@ -46,30 +46,57 @@ static json_t *pins_answer(struct probe *probe, const struct checkout *checkout)
     return pins;
 }
 
-static void note_missing_programs(struct probe *probe, const struct texts *names) {
-    for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
-        struct program program = program_find(probe, name);
-        if (program.state != PROGRAM_MISSING ||
-            (text_is(name, "cc") && program_instead(probe, name)))
-            continue;
-        struct site site = site_of(probe, span_of(name));
-        site.word = site.line;
-        struct cure cure =
-            program.broken ? (struct cure){.why = program.broken} : cure_for_program(&site, name);
-        probe_note(probe, "the project needs %s: %s%s%s", name,
-                   cure.why ? cure.why : "it is not on PATH", cure.fix ? ". Fix: " : "",
-                   cure.fix ? cure.fix : "");
+static void note_needs(const struct site *site, const struct project *project) {
+    for (const struct need *need = project->needs; need; need = need->next) {
+        struct cure cure = cure_for_need(site, project, need);
+        if (cure.why)
+            probe_note(site->probe, "the project needs %s: %s%s%s", need->program, cure.why,
+                       cure.fix ? ". Fix: " : "", cure.fix ? cure.fix : "");
     }
 }
 
-static json_t *commands_answer(struct probe *probe, const struct commands *commands) {
+static void add_problems(const struct site *site, json_t *problems, struct project *project) {
+    struct probe *probe = site->probe;
+    for (const struct problem *each = project_problems(project); each; each = each->next) {
+        json_t *problem = json_object();
+        put_text(probe, problem, "kind", each->kind);
+        put_text(probe, problem, "cause", each->cause);
+        put_text(probe, problem, "fix", problem_fix(project, each, site->start));
+        probe->arena.out_of_memory |= json_array_append_new(problems, problem) != 0;
+    }
+    note_needs(site, project);
+}
+
+static void put_project(const struct site *site, json_t *answer, const struct project *project) {
+    struct probe *probe = site->probe;
     json_t *lines = json_object();
-    note_missing_programs(probe, &commands->programs);
-    put_text(probe, lines, "setup", commands->setup);
-    put_text(probe, lines, "build", commands->build);
-    put_text(probe, lines, "test", commands->test);
-    return lines;
+    if (!project->is_set_up)
+        put_text(probe, lines, "setup", project_typed(project, project->setup, site->start));
+    put_text(probe, lines, "build", project_typed(project, project->build, site->start));
+    put_text(probe, lines, "test", project_typed(project, project->test, site->start));
+    put_text(probe, answer, "kind", project->ecosystem->kind);
+    put_if_any(probe, answer, "commands", lines);
+    put_text(probe, answer, "add_package", project_typed_to_add(project, site->start));
+    put_text(probe, answer, "runner", project_typed(project, project_runner(project), site->start));
+    if (project->obstacle)
+        probe_note(probe, "commands are unknown: %s", project->obstacle);
+}
+
+static void put_projects(const struct site *site, json_t *answer, struct project *projects) {
+    struct probe *probe = site->probe;
+    json_t *others = json_array(), *problems = json_array();
+    for (struct project *project = projects; project; project = project->next) {
+        json_t *place = project == projects ? answer : json_object();
+        put_project(site, place, project);
+        if (project != projects)
+            probe->arena.out_of_memory |= json_array_append_new(others, place) != 0;
+        add_problems(site, problems, project);
+    }
+    struct project *git = project_of_repository(probe, &site->checkout);
+    if (git)
+        add_problems(site, problems, git);
+    put_if_any(probe, answer, "also", others);
+    put_if_any(probe, answer, "problems", problems);
 }
 
 json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments) {
@@ -86,15 +113,15 @@ json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments)
 
     json_t *answer = json_object();
     put_if_any(probe, answer, "git", git_answer(probe, &checkout.repository));
-    struct commands commands = commands_find(probe, &checkout);
-    put_text(probe, answer, "kind", commands.kind);
-    put_if_any(probe, answer, "commands", commands_answer(probe, &commands));
-    struct managers managers = managers_find(probe, &checkout, commands.managers);
+    struct site site = site_of(probe, span_of(""));
+    struct project *projects = projects_nearest(probe, &site.checkout);
+    put_projects(&site, answer, projects);
+    struct managers managers = managers_find(probe, &checkout, projects);
     put_if_any(probe, answer, "package_managers", answer_texts(probe, &managers.names));
     if (managers.is_incomplete)
         probe_note(probe, "package_managers may be incomplete: a file could not be read");
     else if (!managers.names.count)
-        put_if_any(probe, answer, "projects", projects_answer(probe, &checkout));
+        put_if_any(probe, answer, "projects", subprojects_answer(probe, &checkout));
     put_if_any(probe, answer, "pins", pins_answer(probe, &checkout));
     put_text(probe, answer, "virtual_env", venv_report(probe, &checkout));
     if (checkout_is_read_only(probe, &checkout))

@@ -1,17 +1,17 @@
 /* Rust, with Cargo. */
-#include "env_probe/project/commands.h"
+#include "env_probe/project/project.h"
 
 #include "env_probe/parse/toml.h"
 
-struct commands commands_for_cargo(struct probe *probe, const struct checkout *checkout) {
-    if (!checkout_has_file(probe, checkout, "Cargo.toml"))
-        return (struct commands){0};
+static void describe(struct project *project) {
+    struct probe *probe = project->probe;
     struct toml manifest =
-        toml_parse(&probe->arena, span_of(checkout_read(probe, checkout, "Cargo.toml")));
+        toml_parse(&probe->arena, span_of(checkout_read(probe, &project->checkout, "Cargo.toml")));
     bool has_members = toml_has(&manifest, "workspace.members");
-    return (struct commands){.kind = "cargo",
-                             .build = has_members ? "cargo build --workspace" : "cargo build",
-                             .test = has_members ? "cargo test --workspace" : "cargo test",
-                             .programs = texts_split(&probe->arena, "cargo", ' '),
-                             .managers = "cargo"};
+    project->manager = "cargo";
+    project->build.text = has_members ? "cargo build --workspace" : "cargo build";
+    project->test.text = has_members ? "cargo test --workspace" : "cargo test";
+    project_needs(project, "cargo");
 }
+
+const struct ecosystem cargo_ecosystem = {"cargo", "Rust", "Cargo.toml", describe, NULL};

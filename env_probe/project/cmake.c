@@ -1,5 +1,5 @@
 /* CMake. */
-#include "env_probe/project/commands.h"
+#include "env_probe/project/project.h"
 
 #include <string.h>
 
@@ -46,28 +46,27 @@ static bool is_build_folder_taken(struct probe *probe, const struct checkout *ch
                           SYS_REGULAR);
 }
 
-struct commands commands_for_cmake(struct probe *probe, const struct checkout *checkout) {
+static void describe(struct project *project) {
+    struct probe *probe = project->probe;
+    const struct checkout *checkout = &project->checkout;
     struct arena *arena = &probe->arena;
-    if (!checkout_has_file(probe, checkout, "CMakeLists.txt"))
-        return (struct commands){0};
     const char *lists = checkout_read(probe, checkout, "CMakeLists.txt");
     const char *folder = is_build_folder_taken(probe, checkout) ? "_build" : "build";
     const char *option = option_for_tests(probe, lists);
-    struct commands commands = {.kind = "cmake",
-                                .programs = texts_split(&probe->arena, "cmake cc", ' ')};
-    commands.build = arena_format(arena, "cmake --build %s", folder);
+    project->build.text = arena_format(arena, "cmake --build %s", folder);
     if (option || text_has_any_case(lists, "enable_testing") || text_has_any_case(lists, "ctest"))
-        commands.test =
+        project->test.text =
             arena_format(arena, "%s && ctest --test-dir %s --output-on-failure --no-tests=error",
-                         commands.build, folder);
+                         project->build.text, folder);
     /* A run that failed also leaves a cache, but never the script that installs. */
-    if (checkout_has_file(probe, checkout, arena_format(arena, "%s/cmake_install.cmake", folder)) &&
+    project->is_set_up =
+        checkout_has_file(probe, checkout, arena_format(arena, "%s/cmake_install.cmake", folder)) &&
         !(option &&
           strstr(checkout_read(probe, checkout, arena_format(arena, "%s/CMakeCache.txt", folder)),
-                 arena_format(arena, "\n%s:BOOL=OFF", option))))
-        return commands;
-    texts_add(arena, &commands.programs, "make");
-    commands.setup = arena_format(arena, "cmake -S . -B %s%s", folder,
-                                  option ? arena_format(arena, " -D%s=ON", option) : "");
-    return commands;
+                 arena_format(arena, "\n%s:BOOL=OFF", option)));
+    project_needs(project, project->is_set_up ? "cmake cc" : "cmake cc make");
+    project->setup.text = arena_format(arena, "cmake -S . -B %s%s", folder,
+                                       option ? arena_format(arena, " -D%s=ON", option) : "");
 }
+
+const struct ecosystem cmake_ecosystem = {"cmake", "C", "CMakeLists.txt", describe, NULL};

@@ -1,12 +1,11 @@
 /* Go modules. */
-#include "env_probe/project/commands.h"
+#include "env_probe/project/project.h"
 
-struct commands commands_for_go(struct probe *probe, const struct checkout *checkout) {
-    if (!checkout_has_file(probe, checkout, "go.mod"))
-        return (struct commands){0};
-    return (struct commands){.kind = "go",
-                             .build = "go build ./...",
-                             .test = "go test ./...",
-                             .programs = texts_split(&probe->arena, "go", ' '),
-                             .managers = "go"};
+static void describe(struct project *project) {
+    project->manager = "go";
+    project->build.text = "go build ./...";
+    project->test.text = "go test ./...";
+    project_needs(project, "go");
 }
+
+const struct ecosystem go_ecosystem = {"go", "Go", "go.mod", describe, NULL};

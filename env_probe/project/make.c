@@ -3,16 +3,14 @@
 
 #include <string.h>
 
-struct commands commands_for_make(struct probe *probe, const struct checkout *checkout) {
-    const char *name =
-        checkout_first(probe, checkout, "GNUmakefile makefile Makefile", SYS_REGULAR);
-    if (!name)
-        return (struct commands){0};
-    const char *makefile = checkout_read(probe, checkout, name);
-    struct commands commands = {.kind = "make"};
-    makefile_add_lines(probe, makefile, &commands);
-    if (commands.build || commands.test)
-        commands.programs =
-            texts_split(&probe->arena, strstr(makefile, "$(CC)") ? "make cc" : "make", ' ');
-    return commands;
+static const char names[] = "GNUmakefile makefile Makefile";
+
+static void describe(struct project *project) {
+    const char *name = checkout_first(project->probe, &project->checkout, names, SYS_REGULAR);
+    const char *makefile = name ? checkout_read(project->probe, &project->checkout, name) : "";
+    makefile_add_lines(project, makefile);
+    if (project->build.text || project->test.text)
+        project_needs(project, strstr(makefile, "$(CC)") ? "make cc" : "make");
 }
+
+const struct ecosystem make_ecosystem = {"make", NULL, names, describe, NULL};

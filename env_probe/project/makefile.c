@@ -56,21 +56,23 @@ static bool has_build_target(const char *makefile) {
            span_starts(span_of(recipe + length), "\n\t");
 }
 
-void makefile_add_lines(struct probe *probe, const char *makefile, struct commands *commands) {
+void makefile_add_lines(struct project *project, const char *makefile) {
+    struct probe *probe = project->probe;
     const char *test = makefile_test_target(probe, makefile);
     /* Without one of these, the first rule may print help, install or deploy. */
     if (has_build_target(makefile))
-        commands->build = "make build";
+        project->build.text = "make build";
     else if (first_target(probe, makefile, "all"))
-        commands->build = "make all";
+        project->build.text = "make all";
     else if (first_target(probe, makefile, "default") || strstr(makefile, "$(CC)") ||
              strstr(makefile, "$(CXX)") || strstr(makefile, "\tcc ") ||
              strstr(makefile, "\tgcc ") || strstr(makefile, "CFLAGS"))
-        commands->build = "make";
+        project->build.text = "make";
     if (!test)
         return;
     /* A rule that depends on nothing would test whatever was built last. */
-    bool must_build = commands->build && !span_trim(prerequisites_of(makefile, test)).length;
-    commands->test = arena_format(&probe->arena, "%s%smake %s", must_build ? commands->build : "",
-                                  must_build ? " && " : "", test);
+    bool must_build = project->build.text && !span_trim(prerequisites_of(makefile, test)).length;
+    project->test.text =
+        arena_format(&probe->arena, "%s%smake %s", must_build ? project->build.text : "",
+                     must_build ? " && " : "", test);
 }

@@ -49,9 +49,10 @@ struct search {
     struct probe *probe;
     const struct checkout *checkout;
     const struct texts *folders;
-    const char *place;                 /* Starts each note about these folders. */
-    const char *subject;               /* What a note says needs a manager. */
-    const char *unneeded;              /* Managers whose absence is not noted here; may be NULL. */
+    const char *place;              /* Starts each note about these folders. */
+    const char *subject;            /* What a note says needs a manager. */
+    const struct project *projects; /* May be NULL. */
+    bool is_quiet;
     const struct manager *first, *end; /* The rows of the language in hand. */
     bool has_failed;                   /* For that language. */
     struct managers found;
@@ -98,11 +99,21 @@ static const struct manager *declared_in(struct search *search, const char *fold
     return declared;
 }
 
+/* Whether a project of the language in hand has lines, which may do without the manager. */
+static bool has_project(const struct search *search) {
+    for (const struct project *project = search->projects; project; project = project->next)
+        for (const struct manager *row = search->first; row < search->end; row++)
+            if (text_is(project->manager, row->name) &&
+                (project->needs || project->setup.text || project->test.text))
+                return true;
+    return false;
+}
+
 static void note_if_not_installed(struct search *search, const struct manager *manager) {
     struct probe *probe = search->probe;
     struct texts programs = texts_split(&probe->arena, manager->programs, ' ');
     const char *broken = NULL;
-    if (search->unneeded && text_among(manager->name, search->unneeded))
+    if (search->is_quiet || has_project(search))
         return;
     for (size_t i = 0; i < search->folders->count; i++)
         if (first_file(search, search->folders->items[i], manager->wrapper))
@@ -172,15 +183,15 @@ static struct managers settle_each_language(struct search search) {
 }
 
 struct managers managers_find(struct probe *probe, const struct checkout *checkout,
-                              const char *unneeded) {
+                              const struct project *projects) {
     return settle_each_language((struct search){probe, checkout, &checkout->folders, .place = "",
-                                                .subject = "the project", .unneeded = unneeded});
+                                                .subject = "the project", .projects = projects});
 }
 
 const char *managers_for_node(struct probe *probe, const struct checkout *checkout) {
     struct search search = {probe,       checkout,       &checkout->folders,
                             .place = "", .first = table, .end = table};
-    search.unneeded = "pnpm yarn npm bun deno";
+    search.is_quiet = true;
     while (strcmp(search.end->language, "JavaScript") == 0)
         search.end++;
     if (!settle_by_nearest(&search, false))
@@ -194,4 +205,13 @@ struct managers managers_of_subproject(struct probe *probe, const struct checkou
     const char *place = arena_format(&probe->arena, "in %s, ", name);
     return settle_each_language(
         (struct search){probe, checkout, &folders, .place = place, .subject = name});
+}
+
+bool managers_mark(struct probe *probe, const struct checkout *checkout,
+                   const struct folder *folder) {
+    for (const struct manager *row = table; row < table + COUNT_OF(table) && !folder->error; row++)
+        if (folder_has_file(probe, checkout, folder, row->lock_files) ||
+            folder_has_file(probe, checkout, folder, row->manifests))
+            return true;
+    return false;
 }

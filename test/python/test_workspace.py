@@ -25,6 +25,7 @@ __all__ = ["registry"]  # A fixture.
 FIFO = {"fifo": True}
 HUGE = " " * 2**20
 UNKNOWN_COMMANDS = "commands are unknown: package.json is malformed, too large or unreadable"
+OF_PROJECTS = ("git", "kind", "commands", "add_package", "runner", "also", "problems")
 MANAGERS = "pnpm yarn npm bun uv cargo go"
 
 
@@ -40,9 +41,7 @@ def look(ask, tree):
     def looking(files, folder=".", installed=MANAGERS):
         programs = tree(dict.fromkeys(installed.split(), SCRIPT))
         found = ask("workspace", env={"PATH": str(programs)}, workspace_path=tree(files) / folder)
-        return {
-            key: value for key, value in found.items() if key not in ("git", "kind", "commands")
-        }
+        return {key: value for key, value in found.items() if key not in OF_PROJECTS}
 
     return looking
 
@@ -152,14 +151,17 @@ def test_the_stand_in_for_a_manager_runs_through_cli(registry, tree, tmp_path):
     assert run_cli(registry, re.search("`(.*)`", note)[1] + " install")["stdout"] == "ran install\n"
 
 
-def test_projects_one_level_down(look):
+def test_projects_two_levels_down(look):
     files = {
         "api/uv.lock": "",
         "api/Cargo.toml": "",
         "My Äpp/package.json": declaring("pnpm@9"),
         os.fsdecode(b"caf\xe9/go.mod"): "",
         "alias": link("api"),
-        "too/deep/uv.lock": "",
+        "libs/a/uv.lock": "",
+        "api/inner/go.mod": "",
+        "far/too/deep/uv.lock": "",
+        "vendor/b/go.mod": "",
         "file": "",
         "pipe": FIFO,
         **{
@@ -169,7 +171,13 @@ def test_projects_one_level_down(look):
     }
     both = ["uv", "cargo"]
     assert look(files) == {
-        "projects": {"My Äpp": ["pnpm"], "alias": both, "api": both, "caf\ufffd": ["go"]}
+        "projects": {
+            "My Äpp": ["pnpm"],
+            "alias": both,
+            "api": both,
+            "caf\ufffd": ["go"],
+            "libs/a": ["uv"],
+        }
     }
     assert look({**files, "go.mod": ""}) == {"package_managers": ["go"]}
 
@@ -182,10 +190,10 @@ def test_projects_is_bounded(look):
     many = look(folders(21, "uv.lock"))
     assert list(many["projects"]) == [f"{number:04}" for number in range(20)]
     assert "there may be more projects" in many["notes"][0]
-    assert "projects" in look({**folders(99, "x"), "z/uv.lock": ""})
-    assert look({**folders(100, "x"), "z/uv.lock": ""}) == {"notes": many["notes"]}
-    assert look({str(number): "" for number in range(1001)}) == {
-        "notes": ["no projects were looked for: the workspace has over 1000 entries"]
+    assert "projects" in look({**folders(199, "x"), "z/uv.lock": ""})
+    assert look({**folders(200, "x"), "z/uv.lock": ""}) == {"notes": many["notes"]}
+    assert look({str(number): "" for number in range(5001)}) == {
+        "notes": ["no projects were looked for: the workspace has too many entries"]
     }
 
 

@@ -179,6 +179,7 @@ static bool ends_search(struct probe *probe, const char *holder, const char *dir
     if (found->root) {
         found->holder = holder;
         found->git_directory = git.path;
+        found->common_directory = git.common;
         found->branch = git.head.branch.length ? span_copy(&probe->arena, git.head.branch) : NULL;
         found->commit = git.head.commit.length ? span_copy(&probe->arena, git.head.commit) : NULL;
     }

@@ -6,9 +6,10 @@
 /* Each text is NULL when unknown; `root` also when there is no repository. */
 struct repository {
     const char *root, *branch, *commit;
-    const char *holder;        /* The folder that has the .git: the root, or one above it. */
-    const char *git_directory; /* That .git, or what it names if it is a file. */
-    const char *damage;        /* What is wrong with a .git on the way, as a note. */
+    const char *holder;           /* The folder that has the .git: the root, or one above it. */
+    const char *git_directory;    /* That .git, or what it names if it is a file. */
+    const char *common_directory; /* What that shares with the other work trees. */
+    const char *damage;           /* What is wrong with a .git on the way, as a note. */
 };
 
 /* The work tree that holds `directory`, which must be free of links. */

@@ -5,7 +5,6 @@
 
 #include "env_probe/base/json.h"
 #include "env_probe/detect/program/program.h"
-#include "env_probe/project/commands.h"
 #include "env_probe/project/managers.h"
 
 enum { MAX_DEPENDENCIES = 500 };
@@ -82,27 +81,26 @@ struct node_project node_project_of(struct probe *probe, const struct checkout *
     return found;
 }
 
-struct commands commands_for_node(struct probe *probe, const struct checkout *checkout) {
-    struct arena *arena = &probe->arena;
-    struct node_project node = node_project_of(probe, checkout);
-    struct commands commands = {.kind = node.is_there ? "node" : NULL};
-    if (node.is_there && !node.manager)
-        probe_note(probe,
-                   "commands are unknown: package.json is malformed, too large or unreadable");
-    if (!node.manager)
-        return commands;
-    commands.setup = node.is_installed ? NULL : node.install;
-    commands.build = node.has_build ? arena_format(arena, "%s run build", node.manager) : NULL;
+static void describe(struct project *project) {
+    struct arena *arena = &project->probe->arena;
+    struct node_project node = node_project_of(project->probe, &project->checkout);
+    if (!node.manager) {
+        project->obstacle = "package.json is malformed, too large or unreadable";
+        return;
+    }
+    project->manager = managers_for_node(project->probe, &project->checkout);
+    project->setup.text = node.install;
+    project->is_set_up = node.is_installed;
+    project->build.text = node.has_build ? arena_format(arena, "%s run build", node.manager) : NULL;
     /* bun and deno have a `test` of their own, which would not run the project's script. */
     if (node.has_test)
-        commands.test = arena_format(arena, "%s %stest", node.manager,
-                                     text_among(node.manager, "bun deno") ? "run " : "");
+        project->test.text = arena_format(arena, "%s %stest", node.manager,
+                                          text_among(node.manager, "bun deno") ? "run " : "");
     if (node.has_test && node.tests_the_build)
-        commands.test = arena_format(arena, "%s && %s", commands.build, commands.test);
-    if (commands.setup || commands.build || commands.test) {
-        texts_add(arena, &commands.programs,
-                  arena_copy(arena, node.manager, strcspn(node.manager, " ")));
-        commands.managers = "npm pnpm yarn bun";
-    }
-    return commands;
+        project->test.text =
+            arena_format(arena, "%s && %s", project->build.text, project->test.text);
+    if (!node.is_installed || node.has_build || node.has_test)
+        project_needs(project, arena_copy(arena, node.manager, strcspn(node.manager, " ")));
 }
+
+const struct ecosystem node_ecosystem = {"node", "Node", "package.json", describe, NULL};

@@ -6,7 +6,7 @@
 #include "env_probe/detect/python/python_install.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/shell/quote.h"
-#include "env_probe/project/commands.h"
+#include "env_probe/project/project.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
@@ -251,21 +251,25 @@ static const char *test_line(const struct plan *plan, const struct python_setup 
                         files->tests ? files->tests : "");
 }
 
-struct commands commands_for_python(struct probe *probe, const struct checkout *checkout) {
+static void describe(struct project *project) {
+    struct probe *probe = project->probe;
+    const struct checkout *checkout = &project->checkout;
     struct python_project files = python_project_of(probe, checkout);
-    if (!files.is_there)
-        return (struct commands){0};
-    if (files.settings.is_malformed)
-        probe_note(probe, "commands are unknown: pyproject.toml is malformed or too large");
     struct python_setup setup = python_setup_of(probe, checkout, &files);
-    struct commands commands = {.kind = "python", .setup = setup.is_done ? NULL : setup.line};
+    project->setup.text = setup.line;
+    project->is_set_up = setup.is_done;
+    if (files.settings.is_malformed)
+        project->obstacle = "pyproject.toml is malformed or too large";
     if (setup.python && (setup.is_done || setup.line)) {
-        commands.test = test_line(&(struct plan){probe, checkout, &files}, &setup);
-        commands.managers = "uv poetry pdm pip";
+        project->test.text = test_line(&(struct plan){probe, checkout, &files}, &setup);
+        project->manager = setup.manager ? setup.manager : "pip";
     } else if (!python_find(probe).name) {
-        texts_add(&probe->arena, &commands.programs, "python3");
-    } else if (!files.settings.is_malformed) {
-        probe_note(probe, "commands are unknown: no way to install Python packages was found");
+        project_needs(project, "python3");
+    } else if (!project->obstacle) {
+        project->obstacle = "no way to install Python packages was found";
     }
-    return commands;
 }
+
+const struct ecosystem python_ecosystem = {
+    "python", "Python", "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini",
+    describe, NULL};
