@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "env_probe/parse/toml.h"
+
 enum { MAX_WORD = 32 };
 
 /* From nvm's aliases, Node's release names and rustup's channels. Each is a pin by itself. */
@@ -53,23 +55,13 @@ struct texts pins_in_tool_versions(struct arena *arena, const char *text, const 
     return words;
 }
 
-struct span pin_in_rust_toolchain(const char *text) {
+struct span pin_in_rust_toolchain(struct arena *arena, const char *text) {
     struct span whole = span_trim(span_of(text));
     if (span_is_word(whole, "._-"))
         return whole;
-    bool in_toolchain = false;
-    struct span line;
-    for (struct span rest = whole; next_line(&rest, "#", &line);) {
-        struct span key;
-        if (span_starts(line, "[")) {
-            line = span_from(line, 1);
-            in_toolchain = span_next(&line, ']', &key) && span_is(span_unquote(key), "toolchain");
-        } else if (span_next(&line, '=', &key) && line.start &&
-                   span_is(span_unquote(key), in_toolchain ? "channel" : "toolchain.channel")) {
-            return span_unquote(line);
-        }
-    }
-    return span_of("");
+    struct toml toml = toml_parse(arena, whole);
+    const char *channel = toml_value(&toml, "toolchain.channel");
+    return span_of(channel ? channel : "");
 }
 
 struct span pin_in_go_mod(const char *text) {

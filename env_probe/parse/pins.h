@@ -11,7 +11,7 @@ struct texts pins_in_version_file(struct arena *arena, const char *text);
 /* .tool-versions: the words after the first line that names one of the space-separated `tools`. */
 struct texts pins_in_tool_versions(struct arena *arena, const char *text, const char *tools);
 /* The channel in rust-toolchain.toml, or the one line of rust-toolchain; else empty. */
-struct span pin_in_rust_toolchain(const char *text);
+struct span pin_in_rust_toolchain(struct arena *arena, const char *text);
 /* What follows the `go` directive of go.mod; else empty. */
 struct span pin_in_go_mod(const char *text);
 

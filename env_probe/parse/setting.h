@@ -1,4 +1,4 @@
-/* Files with one setting a line: Java's release, go.env, a C header, rustup's settings.toml. */
+/* Files with one setting a line: Java's release, go.env, a C header. */
 #pragma once
 
 #include "env_probe/base/text.h"

@@ -33,7 +33,7 @@ static struct texts words_in(struct arena *arena, const struct language *languag
     if (!is_go && !span_starts(span_of(file), "rust-toolchain"))
         return pins_in_version_file(arena, text);
     struct texts words = {0};
-    struct span word = is_go ? pin_in_go_mod(text) : pin_in_rust_toolchain(text);
+    struct span word = is_go ? pin_in_go_mod(text) : pin_in_rust_toolchain(arena, text);
     texts_add(arena, &words, word.length ? span_copy(arena, word) : NULL);
     return words;
 }

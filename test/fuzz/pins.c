@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             require(*lists[i].items[at] && strstr(text, lists[i].items[at]));
             require_safe(&arena, span_of(lists[i].items[at]));
         }
-    require_safe(&arena, pin_in_rust_toolchain(text));
+    require_safe(&arena, pin_in_rust_toolchain(&arena, text));
     require_safe(&arena, pin_in_go_mod(text));
     arena_free(&arena);
     return 0;

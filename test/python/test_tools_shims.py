@@ -185,6 +185,8 @@ def rustup(request, tmp_path):
         ('default_toolchain = "own"', {}, {"RUSTUP_TOOLCHAIN": "stable"}, ""),
         (f'default_host_triple = "{STABLE[7:]}"', {"rust-toolchain": "stable\n"}, {}, ""),
         ("", {"work/rust-toolchain.toml": '[toolchain]\nchannel = "own"\n'}, {}, LACKS),
+        ("", {"work/rust-toolchain.toml": 'toolchain = { channel = "own" }'}, {}, LACKS),
+        ("[overrides]\n'{home}' = 'own' # why", {}, {}, LACKS),
         ('[overrides]\n"{home}" = "own"', {"rust-toolchain": "stable"}, {}, LACKS),
         ('[overrides]\n"{home}" = "own"', {"work/rust-toolchain": "stable"}, {}, ""),
     ],

@@ -215,6 +215,7 @@ def test_projects_is_bounded(look):
             {"rust": "1.75.0"},
         ),
         ("rust-toolchain.toml", 'toolchain.channel = "1.80"', {"rust": "1.80"}),
+        ("rust-toolchain.toml", 'toolchain = { channel = "1.70.0" }', {"rust": "1.70.0"}),
         ("rust-toolchain.toml", '[toolchain]\npath = "/opt/rust"\n', {}),
         ("go.mod", "// go 1.1\r\nmodule go\r\n\r\ngo\t1.22.0 // why\r\n", {"go": "1.22.0"}),
         ("go.mod", "module x\n", {}),

@@ -6,7 +6,7 @@
 
 #include "env_probe/detect/program/selection.h"
 #include "env_probe/parse/pins.h"
-#include "env_probe/parse/setting.h"
+#include "env_probe/parse/toml.h"
 #include "env_probe/read/binary.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
@@ -21,7 +21,8 @@ static const struct behind unknown = {0};
 
 struct rustup {
     struct probe *probe;
-    const char *home, *settings;
+    const char *home;
+    struct toml settings;
     const char *toolchain; /* "" if none is selected. */
     bool may_add_components;
 };
@@ -46,21 +47,26 @@ static const char *home_of(struct probe *probe, const char *variable, const char
     return folder && path_is_absolute(folder) ? folder : NULL;
 }
 
+static struct span setting_of(const struct rustup *rustup, const char *key) {
+    const char *value = toml_value(&rustup->settings, key);
+    return span_of(value ? value : "");
+}
+
 /* What `rustup override` or a toolchain file selects in one folder; ENOENT if neither does. */
 static int select_in(struct rustup *rustup, const char *folder) {
     struct probe *probe = rustup->probe;
     const char *text = "";
-    /* TOML has other ways to write a key with these in it. */
+    /* A key may have these as escapes, which the TOML reader does not undo. */
     if (strpbrk(folder, "\"'\\\n"))
         return EINVAL;
-    struct span name = setting_in(rustup->settings, arena_format(&probe->arena, "\"%s\"", folder));
+    struct span name = setting_of(rustup, arena_format(&probe->arena, "overrides.%s", folder));
     if (!name.length) {
         int error = selection_read(probe, folder, "rust-toolchain", &text);
         if (error == ENOENT)
             error = selection_read(probe, folder, "rust-toolchain.toml", &text);
         if (error)
             return error;
-        name = pin_in_rust_toolchain(text);
+        name = pin_in_rust_toolchain(&probe->arena, text);
     }
     rustup->toolchain = span_copy(&probe->arena, name);
     rustup->may_add_components = strstr(text, "components");
@@ -79,14 +85,14 @@ static bool select_toolchain(struct rustup *rustup) {
         error = select_in(rustup, folder);
     if (error != ENOENT)
         return !error;
-    rustup->toolchain = span_copy(&probe->arena, setting_in(rustup->settings, "default_toolchain"));
+    rustup->toolchain = span_copy(&probe->arena, setting_of(rustup, "default_toolchain"));
     return *rustup->toolchain || shim_lacks(probe, "/etc/rustup", "settings.toml");
 }
 
 /* What rustup adds to a name such as "stable". A wrong guess only leaves the toolchain unknown. */
 static const char *host_triple(const struct rustup *rustup) {
     struct probe *probe = rustup->probe;
-    struct span set = setting_in(rustup->settings, "default_host_triple");
+    struct span set = setting_of(rustup, "default_host_triple");
     struct sys_kernel kernel = {0};
     struct elf shell;
     if (set.length)
@@ -137,10 +143,10 @@ struct behind behind_rustup(struct probe *probe, const char *path) {
     if (!text_among(name, proxies) || !is_proxy(probe, path))
         return (struct behind){.target = path};
     struct rustup rustup = {.probe = probe, .home = home_of(probe, "RUSTUP_HOME", ".rustup")};
-    int error = rustup.home
-                    ? selection_setting(probe, rustup.home, "settings.toml", &rustup.settings)
-                    : EIO;
-    if ((error && error != ENOENT) || !select_toolchain(&rustup))
+    const char *text = "";
+    int error = rustup.home ? selection_setting(probe, rustup.home, "settings.toml", &text) : EIO;
+    rustup.settings = toml_parse(&probe->arena, span_of(text));
+    if ((error && error != ENOENT) || rustup.settings.is_malformed || !select_toolchain(&rustup))
         return unknown;
     if (!*rustup.toolchain)
         return (struct behind){.fault = "rustup has no default toolchain"};
