@@ -6,10 +6,10 @@
 
 enum { MAX_WORD = 32 };
 
-/* From nvm's aliases, Node's release names and rustup's channels. Each is a pin by itself. */
-static const char aliases[] = "lts node latest current system stable beta nightly "
-                              "argon boron carbon dubnium erbium fermium gallium hydrogen iron jod "
-                              "krypton";
+/* The names of Node 4, 6, 8 and so on. */
+#define NODE_RELEASES "argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton"
+/* From nvm's aliases and rustup's channels. Each is a pin by itself. */
+static const char aliases[] = "lts node latest current system stable beta nightly " NODE_RELEASES;
 /* From pyenv's and rbenv's builds. These need a number beside them. */
 static const char version_letters[] =
     "a b p t x rc alpha dev preview "
@@ -91,6 +91,19 @@ struct span pin_word(struct span raw) {
             return span_of("");
     }
     return word;
+}
+
+const char *pin_series(struct arena *arena, const char *pin, int numbers) {
+    if (!pin)
+        return NULL;
+    int major = 4;
+    for (struct span rest = span_of(NODE_RELEASES), name; span_next(&rest, ' ', &name); major += 2)
+        if (span_is_any_case(span_of(pin), arena_format(arena, "lts/%s", span_copy(arena, name))))
+            return arena_format(arena, "%d", major);
+    size_t length = strspn(pin, "0123456789");
+    while (length && --numbers && pin[length] == '.' && text_is_digit(pin[length + 1]))
+        length += 1 + strspn(pin + length + 1, "0123456789");
+    return length ? arena_copy(arena, pin, length) : NULL;
 }
 
 static bool is_only_numbers(const char *text) {

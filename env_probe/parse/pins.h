@@ -20,6 +20,8 @@ struct span pin_in_go_mod(const char *text);
  * empty. It has no other letters, so it cannot carry prose, and no ".." or leading "/".
  */
 struct span pin_word(struct span raw);
+/* Up to so many leading numbers of a pin: "3.2" of 3.2.1, "20" of lts/iron. NULL if it has none. */
+const char *pin_series(struct arena *arena, const char *pin, int numbers);
 
 enum pin_verdict { PIN_UNDECIDED, PIN_MET, PIN_OLDER, PIN_NEWER };
 /*
