@@ -95,16 +95,30 @@ static const char *shortfall(struct probe *probe, const struct language *languag
     return absence;
 }
 
+static struct pin first_pin(struct arena *arena, const struct language *language,
+                            const struct source *source) {
+    struct span word = version_in(source->words.count ? source->words.items[0] : "");
+    return (struct pin){language->name, word.length ? span_copy(arena, word) : NULL, source->file};
+}
+
+struct pin pin_of(struct probe *probe, const struct checkout *checkout, const char *language) {
+    for (size_t i = 0; i < COUNT_OF(languages); i++) {
+        if (!text_is(languages[i].name, language))
+            continue;
+        struct source source = nearest_source(probe, checkout, &languages[i]);
+        if (source.words.count == 1)
+            return first_pin(&probe->arena, &languages[i], &source);
+    }
+    return (struct pin){0};
+}
+
 struct pins pins_find(struct probe *probe, const struct checkout *checkout) {
     struct pins pins = {0};
     for (size_t i = 0; i < COUNT_OF(languages); i++) {
         const struct language *language = &languages[i];
         struct source source = nearest_source(probe, checkout, language);
-        struct span word = version_in(source.words.count ? source.words.items[0] : "");
-        if (!word.length)
-            continue;
-        pins.items[i] = (struct pin){language->name, span_copy(&probe->arena, word)};
-        const char *problem = shortfall(probe, language, &source);
+        pins.items[i] = first_pin(&probe->arena, language, &source);
+        const char *problem = pins.items[i].version ? shortfall(probe, language, &source) : NULL;
         if (problem)
             probe_note(probe, "%s asks for %s %s, but %s", source.file, language->name,
                        pins.items[i].version, problem);
