@@ -149,13 +149,22 @@ const char *text_at(const json_t *object, const char *key) {
     return json_string_value(value_at(object, key));
 }
 
+json_t *member_taken_from(struct arena *arena, json_t *object, const char **key) {
+    void *first = json_object_iter(object);
+    if (!first)
+        return NULL;
+    json_t *value = json_incref(json_object_iter_value(first));
+    *key = span_copy(arena, span_of(json_object_iter_key(first)));
+    if (json_object_del(object, json_object_iter_key(first)) == 0)
+        return value;
+    json_decref(value);
+    return NULL;
+}
+
 struct texts keys_taken_from(struct arena *arena, json_t *object) {
     struct texts keys = {0};
-    for (void *first = json_object_iter(object); first; first = json_object_iter(object)) {
-        const char *key = json_object_iter_key(first);
-        texts_add(arena, &keys, span_copy(arena, span_of(key)));
-        if (json_object_del(object, key) != 0)
-            break;
-    }
+    const char *key = NULL;
+    for (json_t *value; (value = member_taken_from(arena, object, &key)); json_decref(value))
+        texts_add(arena, &keys, key);
     return keys;
 }

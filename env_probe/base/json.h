@@ -24,5 +24,10 @@ void compact_json_text(struct buffer *output, struct span text);
 json_t *value_at(const json_t *object, const char *key);
 /* The string under a key, or NULL. */
 const char *text_at(const json_t *object, const char *key);
-/* The keys of an object, in order. It is emptied, as that is the one safe way to walk it. */
+/*
+ * Takes the first member out of an object, as that is the one safe way to walk it. The caller
+ * releases the value. NULL after the last.
+ */
+json_t *member_taken_from(struct arena *arena, json_t *object, const char **key);
+/* The keys of an object, in order. It is emptied. */
 struct texts keys_taken_from(struct arena *arena, json_t *object);
