@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import os
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, overload
 
 from jaato_environment import schema
 from jaato_environment.clients import hook
 from jaato_environment.clients.table import CLIENTS
-from jaato_environment.native import abi, values
+from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
 
@@ -50,20 +50,6 @@ def _commands_of(client: str) -> hook.Commands:
         return hook.commands_of(client)
     except hook.HookError as error:
         raise ValueError(str(error)) from None
-
-
-def _without_session(text: str, is_error: bool, left_out: Collection[str]) -> str:
-    """Takes the aspects that need a session out of `all`, and out of a list of the valid ones."""
-    answer = json.loads(text)
-    if is_error:
-        start, label, valid = answer["error"].rpartition("Valid: ")
-        names = (name for name in valid.split(", ") if name not in left_out)
-        answer["error"] = start + label + ", ".join(names)
-    elif isinstance(answer, dict) and answer.keys() >= {*left_out}:
-        answer = {name: part for name, part in answer.items() if name not in left_out}
-    else:
-        return text
-    return values.to_json(answer).decode()
 
 
 class Environment:
@@ -118,7 +104,7 @@ class Environment:
     def execute(self, arguments: Mapping[str, Any] | None = None) -> Reply:
         """Run the tool on a model's arguments. Bad ones give an error reply, not an exception."""
         status, text = self._instance.execute(dict(arguments or {}), self._call())
-        return Reply(_without_session(text, status != abi.OK, self._need_session), status != abi.OK)
+        return Reply(text, status != abi.OK)
 
     def hint(
         self, command: str, *, output: str | bytes, status: int | None, timed_out: bool = False
@@ -136,7 +122,7 @@ class Environment:
         return schema.without_session(self._instance.schema(), self._need_session)
 
     def _call(self) -> Call:
-        call = Call(workspace=self.workspace, command_shell=self.shell)
+        call = Call(workspace=self.workspace, command_shell=self.shell, flags=abi.CALL_NO_SESSION)
         if self._commands is None:
             return call
         _, path, flags, programs = self._commands
