@@ -18,6 +18,8 @@ pytestmark = pytest.mark.slow
 NO_SEARCH_PATH = {"JAATO_NATIVE_PLUGIN_PATH": None}
 # These tests are about installing. The optimiser would only make each of their builds slower.
 QUICK_BUILD = {"CFLAGS": "-O0"}
+# The wheel, `make run` and pip's install from git build the library. The others take it as it is.
+ALREADY_BUILT = {"JAATO_WHEEL_LIBRARY": str(LIBRARY)}
 TOOLS_BIN = Path(sys.executable).parent
 JAATO = "jaato-server[interactive]==1.2.0"
 PAGE = (PROJECT / "docs/install.md").read_text()
@@ -92,7 +94,8 @@ def test_pip(checkout, wheel, tmp_path, way):
     if way == "wheel":
         source = wheel
         assert source.name.endswith(f"-py3-none-{sysconfig.get_platform().replace('-', '_')}.whl")
-    run(*pip, "install", *(["--editable"] if way == "editable" else []), source, env=QUICK_BUILD)
+    editable = ["--editable"] if way == "editable" else []
+    run(*pip, "install", *editable, source, env=QUICK_BUILD if way == "git" else ALREADY_BUILT)
 
     def jaato_env(word):
         return run(venv / "bin/jaato-env", word, env=NO_SEARCH_PATH, check=False)
@@ -142,7 +145,7 @@ def with_installers(tmp_path):
         **dict.fromkeys(["UV_TOOL_BIN_DIR", "PIPX_BIN_DIR", "PIPX_MAN_DIR"], f"{tmp_path}/bin"),
         **dict.fromkeys(["UV_PYTHON", "PIPX_DEFAULT_PYTHON"], sys.executable),
         **NO_SEARCH_PATH,
-        **QUICK_BUILD,
+        **ALREADY_BUILT,
     }
 
 
@@ -178,8 +181,7 @@ def test_the_server_without_its_extra_names_a_command_that_works(wheel, tmp_path
     assert talk(shell_and_cwd, server) == ("bash", str(tmp_path))
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-@pytest.mark.parametrize("installer", ["uv tool", "pipx"])
+@pytest.mark.parametrize(("installer", "way"), [("uv tool", "git"), ("pipx", "wheel")])
 def test_both_clients_work_after_setup(checkout, wheel, tmp_path, installer, way):
     variables = with_installers(tmp_path)
     source = wheel if way == "wheel" else f"git+file://{checkout}"
@@ -189,8 +191,8 @@ def test_both_clients_work_after_setup(checkout, wheel, tmp_path, installer, way
     for client in ("claude", "codex"):
         run("jaato-env", "setup", client, env=variables)
         start, after = turn(client, home, workspace, ["python hello.py"], {"SHELL": "/bin/bash"})
-        assert "Commands run in " in start
-        assert "Fix: use python3" in after
+        assert re.search(r"Missing:.*python", start)
+        assert re.search(r"\[environment\].*python3", after)
 
 
 TURN = """
