@@ -104,3 +104,9 @@ def test_a_type_checker_knows_it(tmp_path):
     report = run(sys.executable, "-m", "mypy", "user.py", check=False).stdout
     assert 'expression has type "str"' in report
     assert "Found 1 error" in report
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
+def test_a_time_limit_is_a_positive_number(seconds):
+    with pytest.raises(ValueError, match="positive number of seconds"):
+        Environment(time_limit=seconds)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import os
 import shutil
 from collections.abc import Iterable, Mapping
@@ -52,6 +53,12 @@ def _commands_of(client: str) -> hook.Commands:
         raise ValueError(str(error)) from None
 
 
+def _whole_seconds(time_limit: float) -> int:
+    if not 0 < time_limit < 2**31:
+        raise ValueError(f"the time limit {time_limit!r} is not a positive number of seconds")
+    return math.ceil(time_limit)
+
+
 class Environment:
     """This machine, as commands find it that run in `shell` and in `workspace`.
 
@@ -59,7 +66,8 @@ class Environment:
     ancestors. The default `workspace` is the current directory at each call. Raises ValueError if
     either does not exist, and LibraryError if the library cannot be loaded.
 
-    With `client`, "claude" or "codex", the shell, PATH and own programs are that client's.
+    With `client`, a name that `jaato-env setup` takes, the shell, PATH and own programs are that
+    client's. `time_limit` is the seconds after which the caller stops a command.
 
     Every answer is worked out when it is asked for. Threads may share an instance.
     """
@@ -70,11 +78,13 @@ class Environment:
         shell: _Path | None = None,
         workspace: _Path | None = None,
         client: str | None = None,
+        time_limit: float | None = None,
     ) -> None:
         self._commands = None if client is None else _commands_of(client)
         shell = self._commands.shell if shell is None and self._commands else shell
         self.shell = None if shell is None else _find_shell(shell)
         self.workspace = None if workspace is None else _find_workspace(workspace)
+        self._time_limit = 0 if time_limit is None else _whole_seconds(time_limit)
         library = Library.named("environment")
         self._instance = Instance(library, {"hints_after_commands": True})
         rows = schema.rows(library).items()
@@ -122,7 +132,12 @@ class Environment:
         return schema.without_session(self._instance.schema(), self._need_session)
 
     def _call(self) -> Call:
-        call = Call(workspace=self.workspace, command_shell=self.shell, flags=abi.CALL_NO_SESSION)
+        call = Call(
+            workspace=self.workspace,
+            command_shell=self.shell,
+            time_limit=self._time_limit,
+            flags=abi.CALL_NO_SESSION,
+        )
         if self._commands is None:
             return call
         _, path, flags, programs = self._commands
