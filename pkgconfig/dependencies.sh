@@ -150,7 +150,7 @@ install_shellcheck() {
 }
 
 install_lint() {
-    apt_install check clang-tidy-19 mingw-w64-x86-64-dev
+    apt_install check clang-19 clang-tidy-19 mingw-w64-x86-64-dev
     install_shellcheck
     install_format
     install_zig

@@ -282,10 +282,14 @@ TIDIED := $(BUILD)/tidy/$(TIDY_NODES)
 lint-c: $(C_SOURCES:%.c=$(TIDIED)/%.passed)
 
 # Without carets clang does not count the warnings that it hid in system headers.
-$(TIDIED)/%.passed: %.c $(filter %.h,$(C_FILES)) .clang-tidy | compile_commands
+$(TIDIED)/%.passed: %.c .clang-tidy | compile_commands
 	@clang-tidy-19 --quiet -p $(BUILD) $(addprefix --extra-arg=,-fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)) $<
-	@mkdir -p $(@D) && touch $@
+	@mkdir -p $(@D)
+	@clang-19 $(call flags_of,$<) -w -MM -MP -MT $@ -MF $(@:.passed=.d) $<
+	@touch $@
+
+-include $(wildcard $(C_SOURCES:%.c=$(TIDIED)/%.d))
 
 $(BUILD)/test/bench: test/bench/bench.c
 	@mkdir -p $(@D)
