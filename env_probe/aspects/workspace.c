@@ -33,6 +33,11 @@ static json_t *subprojects_answer(struct probe *probe, const struct checkout *ch
     json_t *projects = json_object();
     for (const struct subproject *each = found.items; each < found.items + found.count; each++) {
         struct texts names = managers_of_subproject(probe, checkout, each->name, each->path).names;
+        if (!names.count && each->ecosystem) {
+            struct checkout there = checkout_at(probe, *checkout, each->path);
+            const struct project *project = projects_in(probe, &there);
+            texts_add(&probe->arena, &names, project ? project->manager : NULL);
+        }
         put(probe, projects, text_as_utf8(&probe->arena, each->name), answer_texts(probe, &names));
     }
     return projects;
