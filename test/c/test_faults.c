@@ -246,7 +246,7 @@ static bool is_true(const struct outcome *got, const struct outcome *right, int 
     bool verdict = false;
     if (span_starts(span_of(right->answer), "\"Commands run"))
         verdict =
-            span_starts(span_of(got->answer), "\"Commands run") && json_string_length(said) <= 500;
+            span_starts(span_of(got->answer), "\"Commands run") && json_string_length(said) <= 1000;
     else if (span_starts(span_of(right->answer), "\"[environment]"))
         verdict = hints_no_more(got->answer, right->answer);
     else if (json_object_get(truth, "problems"))

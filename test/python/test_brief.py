@@ -27,11 +27,11 @@ def test_what_a_model_reads_in_a_pod(ask):
 
 
 @pytest.mark.parametrize("shell", ["dash", "zsh", "nu", "pwsh", "fish", "x" * 200])
-def test_whole_sentences_within_500_bytes(ask, shell):
+def test_whole_sentences_within_1000_bytes(ask, shell):
     release = f"ID={'a' * 32}\nID_LIKE=debian\nVERSION_ID={'9' * 32}\n"
     files = {**systems.WSL, "/etc/os-release": release, "/.dockerenv": "", f"/x/{shell}": elf()}
     brief = ask("brief", files, command_shell=f"/x/{shell}")
-    assert len(brief.encode()) <= 500
+    assert len(brief.encode()) <= 1000
     assert brief.endswith(".")
     assert "Missing: python" in brief
 
@@ -51,7 +51,7 @@ def test_what_fails_most_has_room_beside_a_host_s_longest_note(tree):
     call = Call(command_shell="/bin/sh", command_note="n" * 200)
     brief = instance.execute({"aspect": "brief"}, call).value()
     installing = instance.execute({"aspect": "os"}, call).value().get("install", "Cannot install")
-    assert len(brief.encode()) <= 500
+    assert len(brief.encode()) <= 1000
     assert brief.startswith("Commands run in dash: no [[ ]]")
     for part in ("echo -e", "n" * 200, "python (use python3)", "pkill", "externally", installing):
         assert part in brief

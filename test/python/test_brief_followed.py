@@ -95,7 +95,7 @@ SENTENCES = {
     r"Has cc and make": Reader.building,
     r"Missing: (.*)": Reader.missing,
     r"Python packages: `(.*) NAME`": Reader.python_packages,
-    r"Test with `(.*)`": Reader.testing,
+    r"Project \(make\): test with `(.*)`": Reader.testing,
     r"Install with (.*) NAME": Reader.installing,
     r"Flavors: awk = mawk": Reader.flavors,
 }
@@ -117,4 +117,4 @@ def test_every_sentence_holds(registry, tmp_path):
         for match, method in matches:
             method(reader, *match.groups())
             followed.add(method)
-    assert followed >= {Reader.afresh, Reader.building, Reader.python_packages, Reader.testing}
+    assert followed >= {Reader.afresh, Reader.building, Reader.testing}

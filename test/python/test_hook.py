@@ -48,7 +48,7 @@ def context_after(event, client="claude"):
     return context
 
 
-EITHER = ["Commands run in", None, "use python3", "use python3", "server", None]
+EITHER = ["Linux", None, "use python3", "use python3", "server", None]
 EXPECTED = {
     "claude": [*EITHER, "'*.md'", "leave -f out", None, None, "a.txt: the command ran in"],
     "codex": EITHER,
@@ -141,7 +141,7 @@ def test_it_loads_only_the_library_that_is_installed_with_it(tmp_path):
     assert (done.stdout, b"cannot load environment.so" in done.stderr) == (b"", True)
     shutil.copy(LIBRARY, write_tree(prefix / "lib/jaato/plugins", {}))
     os.symlink(hook, "link")
-    assert b"Commands run in bash" in run_hook(START, "claude", hook="./link").stdout
+    assert b"Linux" in run_hook(START, "claude", hook="./link").stdout
 
 
 def test_start_up_files_that_print_or_start_a_daemon(home):
@@ -156,7 +156,7 @@ def test_start_up_files_that_print_or_start_a_daemon(home):
 def test_start_up_files_that_do_not_end_leave_what_is_missing_unsaid(home, rest):
     write_tree(home, {".bashrc": f"echo $$ >~/pid; {rest}\n"})
     brief = context_after(START)
-    assert brief.startswith("Commands run in bash")
+    assert "Linux" in brief
     assert "Missing" not in brief
     assert not os.path.exists(f"/proc/{int((home / 'pid').read_text())}")
 

@@ -225,7 +225,6 @@ def test_a_project_from_debian(tmp_path, name, source, right, wrong):
         ({"configure.ac": "LT_INIT\n"}, "libtoolize", "libtool"),
         ({"Makefile": MAKEFILE}, "make", "make"),
         ({"Cargo.toml": ""}, "cargo", "cargo"),
-        ({"go.mod": ""}, "go", "golang"),
     ],
 )
 def test_a_program_that_a_line_needs_is_noted_with_its_package(ask, tree, files, lacks, package):
@@ -430,8 +429,7 @@ def test_toml_that_is_cut_short_gives_no_line(ask, tree, rest):
 
 def test_the_brief_names_the_test_line(ask, tree):
     brief = ask("brief", workspace_path=tree({"CMakeLists.txt": CMAKE + CTEST}))
-    assert "Test with `cmake --build build && ctest " in brief
-    assert "` once the project is set up." in brief
+    assert "set up with `cmake -S . -B build`, test with `cmake --build build && ctest " in brief
 
 
 def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):

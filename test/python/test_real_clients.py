@@ -65,7 +65,8 @@ def hint_in(news):
 def test_the_brief_comes_once_and_names_the_shell_that_ran(session, passwd, variables, shell):
     start, after = session.run(SHOW_SHELL, passwd=passwd, variables=variables)
     assert f"ran in {shell}" in after
-    assert re.findall(r"Commands run in (\w+)", start + after) == [shell]
+    assert (start + after).count("Has cc and make") == 1
+    assert re.findall(r"Commands run in (\w+)", start) == ([] if shell == "bash" else [shell])
 
 
 @BOTH
@@ -147,13 +148,13 @@ def test_the_brief_comes_again_after_compaction(session, client):
     if client == "codex":
         options = ["--dangerously-bypass-hook-trust", "-c", "model_auto_compact_token_limit=100000"]
     news = session.run("true", full, "true", options=options)
-    assert [text.count("Commands run in") for text in news] == [1, 0, 1, 0]
+    assert [text.count("Has cc and make") for text in news] == [1, 0, 1, 0]
 
 
 @pytest.mark.parametrize("client", ["codex"])
 def test_codex_runs_no_hook_until_the_user_trusts_it(session):
     start, after = session.run("python hello.py", options=[])
-    assert "Commands run in" not in start
+    assert "Has cc and make" not in start
     assert hint_in(after) is None
 
 
@@ -187,7 +188,7 @@ def test_the_mcp_entry_of_the_manual(session, client):
     questions = [{"aspect": "shell"}, {"aspect": "tools", "names": ["rg"]}]
     steps = [{"tool": tool, "input": question} for question in questions]
     start, shell, tools = session.run(*steps, passwd="zsh", variables=variables)
-    assert start.count("Commands run in") == 1
+    assert start.count("Has cc and make") == 1
     assert f'"current":"{"bash" if client == "claude" else "zsh"}"' in shell
     assert '"found":["rg"]' in tools
 

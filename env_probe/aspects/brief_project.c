@@ -1,0 +1,250 @@
+/* The brief's second part: what is wrong with the project, and how to set it up and test it. */
+#include "env_probe/aspects/brief.h"
+
+#include <string.h>
+
+#include "env_probe/cure/need_cure.h"
+#include "env_probe/project/subprojects.h"
+#include "env_probe/read/host.h"
+#include "env_probe/read/path.h"
+
+enum { MAX_NAME = 48, MAX_LISTED = 8, MAX_DESCRIBED = 4, MAX_SHOWN = 3 };
+
+struct writer {
+    struct brief *brief;
+    struct site site;
+    bool is_sandboxed;
+};
+
+/* A folder's name is the workspace's own text: two short words at most. */
+static bool is_plain_name(const char *name) {
+    return strlen(name) <= MAX_NAME && span_is_word(span_of(name), "._+-@/ ") &&
+           strchr(name, ' ') == strrchr(name, ' ');
+}
+
+static const char *quoted(const struct writer *writer, const char *words, const char *line) {
+    return line ? arena_format(&writer->site.probe->arena, "%s`%s`", words, line) : NULL;
+}
+
+/* Its folder as seen from where commands run, or NULL if that is the same. */
+static const char *folder_of(const struct writer *writer, const struct project *project) {
+    const char *way = path_between(project->probe, writer->site.start, project->checkout.directory);
+    return text_is(way, ".") ? NULL : way;
+}
+
+static void warn(const struct writer *writer, const char *cause, const char *fix) {
+    struct brief *brief = writer->brief;
+    const char *warning = brief_join(brief, "Warning", ": ", cause);
+    if (!brief_add(brief, BRIEF_PROBLEMS, brief_join(brief, warning, ". Fix: ", fix)))
+        (void)brief_add(brief, BRIEF_PROBLEMS, warning);
+}
+
+static void say_needs(const struct writer *writer, const struct project *project) {
+    for (const struct need *need = project->needs; need; need = need->next) {
+        struct cure cure = cure_for_need(&writer->site, project, need);
+        bool fetches = !cure.is_installed && !cure.replacement;
+        const char *fix = fetches && writer->is_sandboxed ? NULL : cure.fix;
+        if (cure.why)
+            warn(writer,
+                 arena_format(&project->probe->arena, "the project needs %s: %s", need->program,
+                              cure.why),
+                 fix && fetches && !strchr(fix, '`') ? quoted(writer, "", fix) : fix);
+    }
+}
+
+static void say_problem(const struct writer *writer, const struct project *project,
+                        const struct problem *problem) {
+    const char *folder = folder_of(writer, project), *cause = problem->cause;
+    if (folder && !span_starts(span_of(folder), ".."))
+        cause = arena_format(&project->probe->arena, "in %s, %s", folder, cause);
+    if (problem->is_minor) {
+        brief_add_note(writer->brief, BRIEF_NOTES, cause);
+        return;
+    }
+    const char *line = project_typed(project, problem->fix, writer->site.start);
+    if (!line || writer->is_sandboxed)
+        warn(writer, cause, line ? NULL : problem->advice);
+    else if (!project->is_set_up && text_is(problem->fix.text, project->setup.text))
+        warn(writer, cause, "the setup below");
+    else
+        warn(writer, cause, quoted(writer, "", line));
+}
+
+/* Such as "Project services/api (Python, uv)". */
+static const char *title_of(const struct writer *writer, const struct project *project) {
+    struct brief *brief = writer->brief;
+    const char *language = project->ecosystem->language;
+    const char *tool = project->manager ? project->manager : project->ecosystem->kind;
+    if (language && span_is_any_case(span_of(language), tool))
+        tool = NULL;
+    return arena_format(&project->probe->arena, "%s (%s)",
+                        brief_join(brief, "Project", " ", folder_of(writer, project)),
+                        brief_join(brief, language, ", ", tool));
+}
+
+/* Setting up takes the network, and writes to the managers' caches. */
+static const char *setup_clause(const struct writer *writer, const struct project *project,
+                                bool with_line) {
+    if (!project->setup.text || project->is_set_up)
+        return NULL;
+    const char *line = with_line && !writer->is_sandboxed
+                           ? project_typed(project, project->setup, writer->site.start)
+                           : NULL;
+    return line ? quoted(writer, "set up with ", line) : "not set up yet";
+}
+
+/* What follows the setup. NULL if nothing is known. */
+static const char *test_clause(const struct writer *writer, const struct project *project) {
+    const char *start = writer->site.start;
+    const char *runner = project_typed(project, project_runner(project), start);
+    const char *test = project_typed(project, project->test, start);
+    const char *verb = project->probe->call.command_flags & JAATO_COMMANDS_READ_ONLY
+                           ? "if the user approves, test with "
+                           : "test with ";
+    if (project->obstacle && !test)
+        return brief_join(writer->brief, "its commands are unknown", ": ", project->obstacle);
+    if (test && runner && !writer->is_sandboxed)
+        return arena_format(&project->probe->arena, "%s`%s` (it also has `%s`)", verb, test,
+                            runner);
+    if (test || runner)
+        return quoted(writer, verb, test ? test : runner);
+    return writer->is_sandboxed
+               ? NULL
+               : quoted(writer, "build with ", project_typed(project, project->build, start));
+}
+
+static bool say_lines(const struct writer *writer, const struct project *project, bool with_setup) {
+    struct brief *brief = writer->brief;
+    const char *lines = brief_join(brief, setup_clause(writer, project, with_setup), ", ",
+                                   test_clause(writer, project));
+    return !lines || brief_add(brief, BRIEF_PROJECTS,
+                               brief_join(brief, title_of(writer, project), ": ", lines));
+}
+
+/* Returns false, and says nothing, if its lines have no room. The first may lose its setup. */
+static bool say_project(const struct writer *writer, struct project *project, bool is_first) {
+    struct brief *brief = writer->brief, before = *brief;
+    const struct problem *problem = project_problems(project);
+    say_needs(writer, project);
+    if (problem)
+        say_problem(writer, project, problem);
+    if (!say_lines(writer, project, true) && !is_first) {
+        *brief = before;
+        return false;
+    }
+    if (brief->places[BRIEF_PROJECTS] == before.places[BRIEF_PROJECTS])
+        (void)say_lines(writer, project, false);
+    for (problem = problem ? problem->next : NULL; problem; problem = problem->next)
+        say_problem(writer, project, problem);
+    brief->has_project |= project->ecosystem->language || project->test.text;
+    brief->has_python_project |= text_is(project->ecosystem->kind, "python");
+    return true;
+}
+
+/* Such as a package.json for a formatter, or the requirements.txt of a Python project's docs. */
+static bool only_serves_another(const struct project *project, const struct project *all) {
+    for (const struct project *other = all; other && !project->test.text; other = other->next)
+        if (other->test.text && other->ecosystem->language &&
+            (other->ecosystem == project->ecosystem ||
+             text_is(other->checkout.directory, project->checkout.directory)))
+            return !project->obstacle;
+    return false;
+}
+
+static void say_nearest(const struct writer *writer, struct project *projects) {
+    const struct project *first = NULL;
+    for (struct project *project = projects; project; project = project->next) {
+        if (!only_serves_another(project, projects) && say_project(writer, project, !first) &&
+            !first)
+            first = project;
+    }
+    if (first && !writer->is_sandboxed)
+        (void)brief_add(
+            writer->brief, BRIEF_PACKAGES,
+            quoted(writer, "Add a package with ", project_typed_to_add(first, writer->site.start)));
+}
+
+/* These hold projects that the work is seldom about. */
+static bool is_in_side_folder(const char *name) {
+    return span_among((struct span){name, strcspn(name, "/")},
+                      "doc docs example examples samples bench benchmarks scripts test tests");
+}
+
+static void list_subprojects(const struct writer *writer, const struct subprojects *found) {
+    struct brief *brief = writer->brief;
+    const char *list = NULL;
+    size_t count = 0;
+    for (const struct subproject *each = found->items; each < found->items + found->count; each++)
+        if (is_plain_name(each->name) && !is_in_side_folder(each->name) && ++count <= MAX_LISTED)
+            list = brief_join(brief, list, ", ", each->name);
+    if (count > 1)
+        (void)brief_add(brief, BRIEF_PROJECTS,
+                        arena_format(&brief->probe->arena, "Projects are in %s%s", list,
+                                     count > MAX_LISTED || found->has_more ? " and more" : ""));
+}
+
+static bool is_first_of_its_kind(const struct subprojects *found, const struct subproject *one) {
+    for (const struct subproject *each = found->items; each < one; each++)
+        if (each->ecosystem == one->ecosystem && !is_in_side_folder(each->name))
+            return false;
+    return true;
+}
+
+/* Only a few are read in full, and each kind gets its turn before a second of any. */
+static void say_subprojects(const struct writer *writer) {
+    struct probe *probe = writer->site.probe;
+    struct subprojects found = subprojects_find(probe, &writer->site.checkout);
+    size_t described = 0, shown = 0;
+    list_subprojects(writer, &found);
+    for (int round = 0; round < 2; round++)
+        for (const struct subproject *each = found.items;
+             each < found.items + found.count && described < MAX_DESCRIBED && shown < MAX_SHOWN;
+             each++) {
+            if (!each->ecosystem || !is_plain_name(each->name) || is_in_side_folder(each->name) ||
+                is_first_of_its_kind(&found, each) != (round == 0))
+                continue;
+            struct checkout there = checkout_at(probe, writer->site.checkout, each->path);
+            struct project *project = projects_in(probe, &there);
+            described++;
+            /* The folder in its lines may be another, where the name is a link. */
+            const char *folder = project ? folder_of(writer, project) : NULL;
+            if (text_is(folder, each->name) && (project->test.text || found.count <= MAX_SHOWN))
+                shown += say_project(writer, project, false);
+        }
+}
+
+static void say_guides(const struct writer *writer) {
+    static const char *const names[] = {"AGENTS.md", "CLAUDE.md"};
+    struct brief *brief = writer->brief;
+    const struct checkout *checkout = &writer->site.checkout;
+    const char *guides = NULL, *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        bool is_there = false;
+        for (size_t at = 0; at < checkout->folders.count && !is_there; at++)
+            is_there = !checkout_file(brief->probe, checkout, checkout->folders.items[at], names[i],
+                                      SYS_REGULAR, &path);
+        guides = brief_join(brief, guides, " and ", is_there ? names[i] : NULL);
+    }
+    if (guides)
+        (void)brief_say(brief, BRIEF_GUIDE,
+                        arena_format(&brief->probe->arena, "Commands in %s come first", guides));
+}
+
+void brief_of_projects(struct brief *brief) {
+    struct probe *probe = brief->probe;
+    const struct writer writer = {brief, site_of(probe, span_of("")), host_has_sandbox(probe)};
+    const struct checkout *checkout = &writer.site.checkout;
+    if (!checkout->folders.count)
+        return;
+    say_guides(&writer);
+    struct project *git = project_of_repository(probe, checkout);
+    const struct problem *problem = git ? project_problems(git) : NULL;
+    if (git)
+        say_needs(&writer, git);
+    for (; problem; problem = problem->next)
+        say_problem(&writer, git, problem);
+    struct project *projects = projects_nearest(probe, checkout);
+    say_nearest(&writer, projects);
+    if (!projects_have_test(projects, false))
+        say_subprojects(&writer);
+}
