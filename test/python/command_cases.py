@@ -10,8 +10,8 @@ A case has:
   files     the workspace, as for write_tree
   kind      the kinds of problem that count as right, if the command fails
   rewrite   true: the answer must have a rewrite
-  missed    true: `check` cannot be certain of this failure, and says nothing
-  hint      in such a case, the word that the hint then explains. Without it there is no hint.
+  may_miss  true: `check` may also say nothing of this failure
+  hinted    true: where it says nothing, a hint must follow the failure
 
 A command works if it exits with 0 and prints `output`. Then there must be no problem. Every
 rewrite is run too, and must work.
