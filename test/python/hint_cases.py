@@ -88,6 +88,12 @@ def fix_in(hint):
     return hint.partition("Fix: ")[2].partition(" | ")[0] if hint else ""
 
 
+def commands_in(hint):
+    """Each fix that is a command. A hint may have several parts, and a command a pipe."""
+    parts = re.split(r" \| (?=[^|]*\. Fix: )", hint or "")
+    return [fix for part in parts if is_command(fix := part.partition("Fix: ")[2])]
+
+
 def is_command(fix):
     """A fix in words starts with a verb. Any other is run, so a new verb fails loudly."""
     verbs = """activate add ask change commit compare end give install join leave let put quote run

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from helpers import OVERLAYS, PROJECT, in_namespace, rows_of, unavailable
-from hint_cases import FOLDER, Stage, cases_of, fix_in, is_command, line_after
+from hint_cases import FOLDER, Stage, cases_of, commands_in, line_after
 from jaato_environment import Environment
 from real_jaato import hint_in_turn, registry, run_cli
 
@@ -35,8 +35,8 @@ def judge(case, hint):
 
 
 def follow(case, hint, run):
-    if is_command(fix_in(hint)):
-        results = [run(fix_in(hint)) for _ in range(2)]
+    for command in commands_in(hint):
+        results = [run(command) for _ in range(2)]
         assert [status for status, _ in results] == [0, 0], (hint, results)
     if "prints" in case:
         status, output = run(case.get("then") or line_after(hint, case["command"]))
@@ -69,14 +69,21 @@ def test_a_fix_that_installs_a_system_package_works(case, tmp_path):
         unavailable("root, to run the real apt,")
     stage = Stage(case, tmp_path)
     hint = stage.hint(case["command"])
+    twice = " && ".join(commands_in(hint) * 2)
+    assert twice, hint
     script = f"""export PATH="$PATH:/usr/sbin:/usr/bin"
-        {fix_in(hint)} && echo ==installed== && {stage.shell} -c {shlex.quote(case["command"])}"""
+        {twice} && echo ==installed== && {stage.shell} -c {shlex.quote(case["command"])}"""
     inside = [*in_namespace(OVERLAYS), "sh", "-c", script]
     status, output = stage.run(f"PATH=$PATH:/usr/bin {shlex.join(inside)}")
     _, installed, output = output.partition("==installed==\n")
     assert installed, hint
     here = Environment(shell=stage.shell, workspace=stage.directory)
     assert here.hint(case["command"], output=output, status=status) != hint
+
+
+def test_no_case_escapes_having_its_fix_run():
+    """The first test runs every fix that fetches nothing, and leaves two kinds to the slow ones."""
+    assert cases(lambda case: case.get("installs", "index") not in ("index", "system")) == []
 
 
 @pytest.mark.jaato
