@@ -33,6 +33,13 @@ GLIBC = "/lib64/ld-linux-x86-64.so.2"
 MUSL = "/lib/ld-musl-x86_64.so.1"
 SCRIPT = {"exe": "#!/bin/sh\n"}
 DIRECTORY = {"dir": True}
+# Folders' names that a shell reads as something else. Those that run a command make the file x.
+AWKWARD_NAMES = [
+    *("two words", "it's", 'a"b', "a\\b", "a\\", "$HOME", "a*", "[ab]", "{a,b}", "a,b", "a!b"),
+    *("-rf", "+1", "~", "#a", "=ls", "A=1", "@a", "%self", "caf\u00e9", "a\tb", "a\ntouch x"),
+    *("$(touch x)", "`touch x`", "(touch x)", "a;touch x;", "a&touch x", "a>x", "a|tee x"),
+    *("';touch x;'", '";touch x;"', "\\';touch x;#", "\u2019;touch x;\u2019"),
+]
 ASPECTS = [
     "os",
     "shell",
