@@ -40,5 +40,7 @@ const char *shell_word(struct probe *probe, const char *text) {
 }
 
 const char *shell_path(struct probe *probe, const char *path) {
-    return shell_word(probe, *path == '-' ? arena_format(&probe->arena, "./%s", path) : path);
+    /* zsh's cd takes +1 for a place in its stack of folders. */
+    bool is_like_option = *path == '-' || *path == '+';
+    return shell_word(probe, is_like_option ? arena_format(&probe->arena, "./%s", path) : path);
 }
