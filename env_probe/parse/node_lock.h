@@ -1,0 +1,14 @@
+/*
+ * The packages in the lock file of npm, pnpm, yarn or bun, each as "name version". npm and pnpm
+ * keep a file of the same form in node_modules, for what they have installed. A file that cannot be
+ * followed gives fewer packages, or none.
+ */
+#pragma once
+
+#include "env_probe/base/texts.h"
+
+/* A package that npm nests in another is named "outer/node_modules/inner". */
+struct texts packages_in_npm_lock(struct arena *arena, struct span text);
+struct texts packages_in_pnpm_lock(struct arena *arena, struct span text);
+struct texts packages_in_yarn_lock(struct arena *arena, struct span text);
+struct texts packages_in_bun_lock(struct arena *arena, struct span text);
