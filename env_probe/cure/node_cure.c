@@ -2,93 +2,161 @@
 #include "env_probe/cure/places.h"
 
 #include "env_probe/detect/install/install.h"
-#include "env_probe/project/node/node_project.h"
+#include "env_probe/project/node/node.h"
 
 static const char well_known_packages[] =
     "axios chalk commander cors dayjs dotenv express glob js-yaml jsonwebtoken lodash minimist "
-    "moment pg react react-dom semver typescript uuid ws yaml yargs zod";
+    "moment pg react react-dom semver typescript uuid ws yaml yargs zod @playwright/test";
 
 /* Programs from npm's registry, by their packages' `bin` keys. Model-written. */
 static const struct node_tool {
     const char *programs;
     const char *package; /* NULL if it has the program's name. */
+    bool is_imported;    /* The files that it runs import it, and would not find npx's copy. */
 } node_tools[] = {
-    {"eslint prettier jest vitest mocha vite esbuild rollup tsx ts-node nodemon pnpm yarn", NULL},
-    {"tsc", "typescript"},
-    {"webpack", "webpack-cli"},
-    {"ng", "@angular/cli"},
-    {"nest", "@nestjs/cli"},
-    {"biome", "@biomejs/biome"},
-    {"playwright", "@playwright/test"},
+    {"eslint prettier jest vitest mocha vite esbuild rollup tsx ts-node nodemon", NULL, false},
+    {"tsc", "typescript", false},
+    {"webpack", "webpack-cli", false},
+    {"ng", "@angular/cli", false},
+    {"nest", "@nestjs/cli", false},
+    {"biome", "@biomejs/biome", false},
+    {"playwright", "@playwright/test", true},
 };
 
-static const char *node_package_of(const char *name) {
+static struct node_tool tool_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(node_tools); i++)
-        if (text_among(name, node_tools[i].programs))
-            return node_tools[i].package ? node_tools[i].package : name;
-    return NULL;
+        if (text_among(name, node_tools[i].programs)) {
+            struct node_tool tool = node_tools[i];
+            tool.package = tool.package ? tool.package : name;
+            return tool;
+        }
+    return (struct node_tool){0};
+}
+
+/* The nearest Node project above `inner`, or at the site for NULL, whose manifest can be read. */
+static struct project *next_project(const struct site *site, const struct project *inner) {
+    struct checkout checkout = inner ? inner->checkout : site->checkout;
+    if (inner && checkout.folders.count < 2)
+        return NULL;
+    if (inner)
+        checkout = checkout_at(site->probe, checkout, checkout.folders.items[1]);
+    struct project *project = project_nearest_of(site->probe, &checkout, "node");
+    return project && project->details ? project : NULL;
+}
+
+static bool lists(const struct node *node, const char *package) {
+    return package && (texts_has(&node->package.dependencies, package) ||
+                       texts_has(&node->package.dev_dependencies, package));
 }
 
 /* The registry's copy of the project's own package would run in place of the checkout. */
 static bool is_own_package(const struct site *site, const char *package) {
-    for (size_t i = 0; i < site->checkout.folders.count; i++) {
-        struct site there = site_in(*site, site->checkout.folders.items[i]);
-        if (text_among(node_project_of(site->probe, &there.checkout).name, package))
+    for (struct project *project = NULL; (project = next_project(site, project));) {
+        const struct node *node = project->details;
+        if (text_is(node->package.name, package))
             return true;
     }
     return false;
 }
 
+static bool ran_an_install(const struct site *site) {
+    struct span rest = site->line, word;
+    for (bool follows_manager = false; span_next(&rest, ' ', &word);) {
+        if (follows_manager && span_among(word, "install i ci"))
+            return true;
+        follows_manager = node_manager_named(span_copy(&site->probe->arena, word));
+    }
+    return false;
+}
+
+static struct cure by_setup(const struct site *site, const struct project *project,
+                            const char *why) {
+    const struct node *node = project->details;
+    if (node->omission)
+        why = arena_format(&site->probe->arena, "%s, and %s makes %s leave out devDependencies",
+                           why, node->omission, project->manager);
+    else if (ran_an_install(site))
+        return (struct cure){0};
+    return (struct cure){.why = why, .fix = project_typed(project, project->setup, site->start)};
+}
+
+/* To add a package rewrites the lock file, so in a project that is the agent's to decide. */
+static struct cure by_adding(const struct site *site, const char *package) {
+    struct arena *arena = &site->probe->arena;
+    const struct project *project = next_project(site, NULL);
+    if (!project)
+        return (struct cure){
+            .why = "it is not installed",
+            .fix = site_in_folder(site, arena_format(arena, "npm install %s", package))};
+    struct project_line add = {arena_format(arena, "%s %s", project->add.text, package), NULL};
+    const char *line = project_typed(project, add, site->start);
+    return (struct cure){.why = "it is not installed, and package.json does not list it",
+                         .fix = line ? arena_format(arena, "run `%s` to make it a dependency", line)
+                                     : NULL};
+}
+
 struct cure cure_by_node_dependencies(const struct site *site, const char *name) {
-    struct probe *probe = site->probe;
-    const char *package = node_package_of(name);
-    bool is_in_script = !site->word.start && text_among(site->caller, "npm pnpm yarn bun");
-    for (size_t i = 0; i < site->checkout.folders.count; i++) {
-        struct site there = site_in(*site, site->checkout.folders.items[i]);
-        struct node_project node = node_project_of(probe, &there.checkout);
-        bool is_listed = texts_has(&node.dependencies, name) ||
-                         (package && texts_has(&node.dependencies, package));
-        /* A script's program may come from a package of any name, unless the system supplies it. */
-        if (!node.manager || node.is_installed ||
-            !(is_listed || (is_in_script && !installer_knows(name))))
-            continue;
-        return (struct cure){.why = is_in_script ? "the project's dependencies are not installed"
-                                                 : "the project's dependencies, which put it in "
-                                                   "node_modules/.bin, are not installed",
-                             .fix = site_in_folder(&there, node.install)};
+    bool is_in_script = !site->word.start && node_manager_named(site->caller);
+    /* A script's program may come from a package of any name, unless the system supplies it. */
+    bool may_be_any = is_in_script && !installer_knows(name) && !node_manager_named(name);
+    for (struct project *project = NULL; (project = next_project(site, project));) {
+        const struct node *node = project->details;
+        if (!project->is_set_up &&
+            (may_be_any || lists(node, name) || lists(node, tool_named(name).package)))
+            return by_setup(site, project,
+                            is_in_script ? "the project's dependencies are not installed"
+                                         : "the project's dependencies, which put it in "
+                                           "node_modules/.bin, are not installed");
     }
     return (struct cure){0};
 }
 
+static struct cure for_manager(const struct site *site, const struct node_manager *manager) {
+    struct arena *arena = &site->probe->arena;
+    const struct project *project = next_project(site, NULL);
+    const struct node *node = project ? project->details : NULL;
+    bool is_owner = node && text_is(project->manager, manager->name);
+    if (node && !is_owner && node->lock_file && site->word.start)
+        return (struct cure){.why = arena_format(arena, "it is not installed, and %s is %s's",
+                                                 node->lock_file, project->manager),
+                             .fix = arena_format(arena, "use %s", node->typed)};
+    const char *typed = is_owner ? node->typed : node_manager_fetched(site->probe, manager);
+    bool is_in_script = !site->word.start && node_manager_named(site->caller);
+    return (struct cure){.why = "it is not installed",
+                         .fix = is_in_script
+                                    ? arena_format(arena, "run the script with `%s`", typed)
+                                    : arena_format(arena, "use %s", typed)};
+}
+
 struct cure cure_by_npx(const struct site *site, const char *name) {
     struct arena *arena = &site->probe->arena;
-    const char *package = node_package_of(name);
-    if (!package || is_own_package(site, package) ||
-        program_find(site->probe, "npx").state != PROGRAM_FOUND)
+    const struct node_manager *manager = node_manager_named(name);
+    struct node_tool tool = tool_named(name);
+    if ((!manager && !tool.package) || program_find(site->probe, "npx").state != PROGRAM_FOUND)
         return (struct cure){0};
-    const char *command = package == name
+    if (manager)
+        return text_is(name, "npm") ? (struct cure){0} : for_manager(site, manager);
+    if (is_own_package(site, tool.package) ||
+        node_has_package(site->probe, &site->checkout, tool.package))
+        return (struct cure){0};
+    if (tool.is_imported || span_find(site->line, "npx "))
+        return by_adding(site, tool.package);
+    const char *command = text_is(tool.package, name)
                               ? arena_format(arena, "npx --yes %s", name)
-                              : arena_format(arena, "npx --yes -p %s %s", package, name);
+                              : arena_format(arena, "npx --yes -p %s %s", tool.package, name);
     return (struct cure){.why = "it is not installed",
                          .fix = arena_format(arena, "use %s", command)};
 }
 
 struct cure cure_for_node_package(const struct site *site, const char *package) {
-    struct probe *probe = site->probe;
-    if (!site->checkout.folders.count || node_project_has(probe, &site->checkout, package))
+    if (!site->checkout.folders.count || node_has_package(site->probe, &site->checkout, package))
         return (struct cure){0};
-    for (size_t i = 0; i < site->checkout.folders.count; i++) {
-        struct site there = site_in(*site, site->checkout.folders.items[i]);
-        struct node_project node = node_project_of(probe, &there.checkout);
-        if (texts_has(&node.dependencies, package) && !node.is_installed)
-            return (struct cure){.why = "the project's dependencies are not installed",
-                                 .fix = site_in_folder(&there, node.install)};
-    }
-    const char *manager = node_project_of(probe, &site->checkout).manager;
+    for (struct project *project = NULL; (project = next_project(site, project));)
+        if (lists(project->details, package))
+            return project->is_set_up
+                       ? (struct cure){0}
+                       : by_setup(site, project, "the project's dependencies are not installed");
     if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
-    const char *line = !manager || text_is(manager, "npm")
-                           ? arena_format(&probe->arena, "npm install %s", package)
-                           : arena_format(&probe->arena, "%s add %s", manager, package);
-    return (struct cure){.why = "it is not installed", .fix = site_in_folder(site, line)};
+    return by_adding(site, package);
 }

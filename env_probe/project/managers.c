@@ -49,10 +49,9 @@ struct search {
     struct probe *probe;
     const struct checkout *checkout;
     const struct texts *folders;
-    const char *place;              /* Starts each note about these folders. */
-    const char *subject;            /* What a note says needs a manager. */
-    const struct project *projects; /* May be NULL. */
-    bool is_quiet;
+    const char *place;                 /* Starts each note about these folders. */
+    const char *subject;               /* What a note says needs a manager. */
+    const struct project *projects;    /* May be NULL. */
     const struct manager *first, *end; /* The rows of the language in hand. */
     bool has_failed;                   /* For that language. */
     struct managers found;
@@ -113,7 +112,7 @@ static void note_if_not_installed(struct search *search, const struct manager *m
     struct probe *probe = search->probe;
     struct texts programs = texts_split(&probe->arena, manager->programs, ' ');
     const char *broken = NULL;
-    if (search->is_quiet || has_project(search))
+    if (has_project(search))
         return;
     for (size_t i = 0; i < search->folders->count; i++)
         if (first_file(search, search->folders->items[i], manager->wrapper))
@@ -186,17 +185,6 @@ struct managers managers_find(struct probe *probe, const struct checkout *checko
                               const struct project *projects) {
     return settle_each_language((struct search){probe, checkout, &checkout->folders, .place = "",
                                                 .subject = "the project", .projects = projects});
-}
-
-const char *managers_for_node(struct probe *probe, const struct checkout *checkout) {
-    struct search search = {probe,       checkout,       &checkout->folders,
-                            .place = "", .first = table, .end = table};
-    search.is_quiet = true;
-    while (strcmp(search.end->language, "JavaScript") == 0)
-        search.end++;
-    if (!settle_by_nearest(&search, false))
-        (void)settle_by_nearest(&search, true);
-    return search.found.names.count ? search.found.names.items[0] : "npm";
 }
 
 struct managers managers_of_subproject(struct probe *probe, const struct checkout *checkout,

@@ -15,8 +15,6 @@ struct managers {
  */
 struct managers managers_find(struct probe *probe, const struct checkout *checkout,
                               const struct project *projects);
-/* The one for JavaScript alone. It is npm where the files name none. */
-const char *managers_for_node(struct probe *probe, const struct checkout *checkout);
 /* The same for one link-free folder alone. The notes call it `name`. */
 struct managers managers_of_subproject(struct probe *probe, const struct checkout *checkout,
                                        const char *name, const char *folder);

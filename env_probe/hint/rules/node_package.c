@@ -8,7 +8,8 @@
 static const char *const patterns[] = {
     "Error: Cannot find module '%'",
     "Error [ERR_MODULE_NOT_FOUND]: Cannot find package '%'*",
-    "Cannot find module '%' from *",             /* jest */
+    "Cannot find module '%' from *", /* jest */
+    "npm * npx canceled due to missing packages and no YES option: ['%*",
     "*: error TS2307: Cannot find module '%' *", /* tsc */
     NULL,
 };

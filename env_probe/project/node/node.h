@@ -1,0 +1,76 @@
+/* A project with a package.json. The files of this folder share this, and the cures read it. */
+#pragma once
+
+#include "env_probe/parse/package_json.h"
+#include "env_probe/project/project.h"
+
+/* A row of the one table of Node's package managers. Its commands follow the program's name. */
+struct node_manager {
+    const char *name;
+    const char *lock_files;
+    const char *install_locked, *install_unlocked;
+    const char *with_dev; /* Overrides NODE_ENV=production. NULL if the manager ignores that. */
+    const char *run, *add;
+    const char *add_to_root; /* The option without which `add` refuses a workspace's root. */
+    const char *package;     /* In npm's registry. */
+    const char *version;     /* The one to fetch if the project does not say. */
+    struct texts (*packages_in_lock)(struct arena *arena, struct span text);
+    const char *record; /* Its list of what it has installed, in the lock file's form; or NULL. */
+};
+
+/* The `details` of such a project. */
+struct node {
+    struct package_json package;
+    /* Where packages are installed: the root of its workspace, or else its own folder. */
+    struct checkout root;
+    struct package_json root_package;
+    struct texts members; /* The workspace's patterns. Empty if there is no workspace. */
+
+    const struct node_manager *manager;
+    const char *lock_file; /* Its name, in the root. NULL if there is none. */
+    const char *version;   /* Of the manager that the lines run, maybe only a major; or NULL. */
+    const char *typed;     /* What runs that: "pnpm", or "npx --yes pnpm@10". */
+    bool is_forced;        /* `typed` gives npx --force, which the manager inherits. */
+    /* What would make a plain install leave out devDependencies: "NODE_ENV=production"; or NULL. */
+    const char *omission;
+};
+
+/* ---- folders.c ---- */
+
+struct package_json node_package_in(struct probe *probe, const struct checkout *checkout,
+                                    const char *folder);
+/* Sets `root`, `root_package` and `members`. */
+void node_find_root(const struct project *project, struct node *node);
+/* The folders of the workspace's first few members. */
+struct texts node_some_members(struct probe *probe, const struct node *node);
+/* Whether the root's node_modules is a link that leads out of the checkout. */
+bool node_modules_is_borrowed(struct probe *probe, const struct node *node);
+/* Whether Node would find the package from the checkout's directory, within the checkout. */
+bool node_has_package(struct probe *probe, const struct checkout *checkout, const char *name);
+/* Those of the packages that it would not find. */
+struct texts node_missing(struct probe *probe, const struct checkout *checkout,
+                          const struct texts *names);
+
+/* ---- managers.c ---- */
+
+/* NULL if there is no manager of that name. */
+const struct node_manager *node_manager_named(const char *name);
+/* Sets `manager`, `lock_file`, `version`, `typed` and `is_forced`. */
+void node_choose_manager(struct probe *probe, struct node *node);
+/* What runs a manager that is not installed, where the project asks for no version of it. */
+const char *node_manager_fetched(struct probe *probe, const struct node_manager *manager);
+
+/* ---- scripts.c ---- */
+
+/* Sets the project's `build` and `test`. */
+void node_choose_scripts(struct project *project, const struct node *node);
+
+/* ---- omission.c, stale.c and problems.c ---- */
+
+/* The programs whose failure a problem can explain. */
+extern const char node_runners[];
+/* See `omission`. */
+const char *node_find_omission(struct probe *probe, const struct node *node);
+void node_report_omission(struct project *project, const struct node *node);
+void node_report_stale_packages(struct project *project, const struct node *node);
+void node_examine(struct project *project);
