@@ -7,6 +7,7 @@
     X(cargo) \
     X(go) \
     X(node) \
+    X(bundler) \
     X(autotools) \
     X(cmake) \
     X(make)

@@ -133,7 +133,7 @@ def test_rival_lock_files(look):
 
 
 def test_a_manager_that_is_not_installed(ask, look, tree):
-    assert look({"Gemfile": ""})["notes"] == ["the project needs bundle, which is not on PATH"]
+    assert look({"mix.exs": ""})["notes"] == ["the project needs mix, which is not on PATH"]
     assert "notes" not in look({"pubspec.lock": ""}, installed="flutter")
     assert "notes" not in look({**repository(), "gradlew": SCRIPT, "a/build.gradle": ""}, "a")
     env = {"PATH": str(tree({"poetry": {"exe": "#!/usr/bin/python2.1\n"}}))}
