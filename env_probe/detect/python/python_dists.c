@@ -43,6 +43,20 @@ bool python_has_dist(const struct python_path *path, const char *name) {
     return false;
 }
 
+const char *python_dist_folder(const struct python_path *path, const char *name) {
+    for (const struct python_folder *folder = path->first; folder; folder = folder->next)
+        for (size_t i = 0; folder->origin == PYTHON_INSTALLED && i < folder->names.count; i++)
+            if (version_in(folder->names.items[i], name).length)
+                return path_in(folder->tree.probe, folder->path, folder->names.items[i]);
+    return NULL;
+}
+
+const char *python_dist_version(const struct python_path *path, const char *name) {
+    const char *folder = python_dist_folder(path, name);
+    struct span version = folder ? version_in(path_base(folder), name) : (struct span){0};
+    return version.length ? span_copy(&path->python->tree.probe->arena, version) : NULL;
+}
+
 const char *python_module_version(const struct python_path *path, const char *name,
                                   const struct python_module *module) {
     struct probe *probe = path->python->tree.probe;

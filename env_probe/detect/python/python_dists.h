@@ -6,6 +6,9 @@
 /* A package's name as installers compare it: in lower case, with '_' for '-' and '.'. */
 const char *python_dist_name(struct arena *arena, struct span name);
 bool python_has_dist(const struct python_path *path, const char *name);
+/* For a package in site-packages: its metadata folder, and its version. NULL if it is not there. */
+const char *python_dist_folder(const struct python_path *path, const char *name);
+const char *python_dist_version(const struct python_path *path, const char *name);
 /* The version of the package that holds an installed module, or NULL. */
 const char *python_module_version(const struct python_path *path, const char *name,
                                   const struct python_module *module);

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "env_probe/detect/python/venv.h"
+#include "env_probe/detect/python/new_venv.h"
 #include "env_probe/detect/shell/quote.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/host.h"
@@ -56,7 +56,7 @@ static const char *python_in(struct probe *probe, const char *folder) {
     return venv_python(probe, &(struct venv){.path = folder});
 }
 
-static const char *for_project_venv(const struct python *python, const struct venv *own) {
+const char *python_install_into(const struct python *python, const struct venv *own) {
     struct probe *probe = python->tree.probe;
     struct arena *arena = &probe->arena;
     const char *typed = python_in(probe, own->relative);
@@ -82,19 +82,8 @@ static const char *for_project_venv(const struct python *python, const struct ve
 static const char *for_new_venv(const struct python *python, const char *folder) {
     struct probe *probe = python->tree.probe;
     struct arena *arena = &probe->arena;
-    const char *name = shell_path(probe, python->name);
-    if (is_in_library(python, "ensurepip"))
-        return arena_format(arena, "%s -m venv %s && %s -m pip install", name, folder,
-                            python_in(probe, folder));
-    if (has_uv(probe))
-        return arena_format(arena,
-                            "uv venv --allow-existing --python %s %s && uv pip install --python %s",
-                            name, folder, folder);
-    /* Debian keeps ensurepip in python3-venv. Without it, the system's pip can fill a bare venv. */
-    if (!python_lacks(python, "pip"))
-        return arena_format(arena, "%s -m venv --without-pip %s && %s -m pip --python %s install",
-                            name, folder, name, folder);
-    return NULL;
+    struct new_venv venv = new_venv_lines(python, folder, false);
+    return venv.lacks_module ? NULL : arena_format(arena, "%s && %s", venv.make, venv.install);
 }
 
 /* A usual name for a venv that is not yet taken, or NULL. */
@@ -122,7 +111,7 @@ struct python_install python_install_in_project(const struct python *python,
     struct probe *probe = python->tree.probe;
     struct venv own = venv_of_project(probe, checkout);
     const char *folder = own.relative;
-    const char *command = folder ? if_it_runs(probe, for_project_venv(python, &own)) : NULL;
+    const char *command = folder ? if_it_runs(probe, python_install_into(python, &own)) : NULL;
     if (!command) {
         folder = free_folder(probe, checkout);
         command = folder ? if_it_runs(probe, for_new_venv(python, folder)) : NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "env_probe/detect/python/python_modules.h"
-#include "env_probe/detect/repository/checkout.h"
+#include "env_probe/detect/python/venv.h"
 
 enum pip_refusal {
     PIP_ACCEPTS,
@@ -23,6 +23,8 @@ struct python_install {
 };
 /* For this Python if pip allows that, else into the project's venv. */
 struct python_install python_install_advice(const struct python *python);
+/* Into a venv of the project's that is not the active one. NULL if we know no way. */
+const char *python_install_into(const struct python *python, const struct venv *own);
 /* The two halves of that advice. The second makes the venv if the project has none. */
 const char *python_install_for_itself(const struct python *python);
 struct python_install python_install_in_project(const struct python *python,
