@@ -3,16 +3,15 @@
 #include <string.h>
 
 #include "env_probe/detect/python/python_dists.h"
-#include "env_probe/detect/python/python_install.h"
-#include "env_probe/detect/python/venv.h"
 #include "env_probe/parse/python_code.h"
+#include "env_probe/project/python/advice.h"
 #include "env_probe/read/host.h"
 #include "env_probe/read/process.h"
 #include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
 
 static void put_install(struct probe *probe, json_t *answer, const struct python *python) {
-    struct python_install install = python_install_advice(python);
+    struct python_install install = python_advice(python);
     put_text(probe, answer, "install", install.command);
     if (!install.command && python->kind != PYTHON_UNKNOWN)
         probe_note(probe, "no way to install a package was found");
@@ -64,10 +63,17 @@ static void look_in_venv(struct probe *probe, struct modules *modules) {
     struct checkout checkout;
     struct venv own =
         checkout_find(probe, &checkout) ? (struct venv){0} : venv_of_project(probe, &checkout);
-    const char *line = venv_python_line(probe, &own, "ARGS");
-    if (!line || venv_is_broken(probe, &own))
+    const char *line = venv_python_line(probe, &own, "ARGS"), *place = own.relative;
+    struct python python = environment_python(probe, own.path);
+    const struct python_project *owner = own.path ? NULL : python_project_near(probe, &checkout);
+    const char *run = owner && owner->runner ? python_run_from(owner, checkout.directory) : NULL;
+    if (run) {
+        line = arena_format(&probe->arena, "%s ARGS", run);
+        place = "environment";
+        python = owner->python;
+    }
+    if (!line || !python.library)
         return;
-    struct python python = python_at(probe->real, "python", venv_python(probe, &own));
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
     struct texts missing = {0};
     for (size_t i = 0; i < modules->missing.count; i++)
@@ -76,7 +82,7 @@ static void look_in_venv(struct probe *probe, struct modules *modules) {
             texts_add(&probe->arena, &missing, modules->missing.items[i]);
     modules->missing = missing;
     if (modules->in_venv.count)
-        probe_note(probe, "in_venv are only in the project's %s: run `%s`", own.relative, line);
+        probe_note(probe, "in_venv are only in the project's %s: run `%s`", place, line);
 }
 
 static void put_modules(struct probe *probe, json_t *answer, const struct python *python,

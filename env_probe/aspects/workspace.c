@@ -2,12 +2,12 @@
 
 #include "env_probe/aspects/answer.h"
 #include "env_probe/cure/need_cure.h"
-#include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/repository/directory.h"
 #include "env_probe/detect/repository/git_operation.h"
 #include "env_probe/detect/repository/git_trust.h"
 #include "env_probe/project/managers.h"
 #include "env_probe/project/pins.h"
+#include "env_probe/project/python/advice.h"
 #include "env_probe/project/subprojects.h"
 
 static json_t *git_answer(struct probe *probe, const struct repository *repository) {
@@ -128,7 +128,7 @@ json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments)
     else if (!managers.names.count)
         put_if_any(probe, answer, "projects", subprojects_answer(probe, &checkout));
     put_if_any(probe, answer, "pins", pins_answer(probe, &checkout));
-    put_text(probe, answer, "virtual_env", venv_report(probe, &checkout));
+    put_text(probe, answer, "virtual_env", venv_report(probe, &checkout, projects));
     if (checkout_is_read_only(probe, &checkout))
         put(probe, answer, "writable", json_false());
     if (checkout_forbids_execution(probe, &checkout))

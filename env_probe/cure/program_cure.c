@@ -60,13 +60,9 @@ struct cure cure_by_system_package(struct probe *probe, const char *name) {
 
 struct cure cure_for_program(const struct site *site, const char *name) {
     static struct cure (*const cures[])(const struct site *, const char *) = {
-        cure_by_project_copy,
-        by_stand_in,
-        by_known_fact,
-        cure_by_usual_folder,
-        cure_by_node_dependencies,
-        cure_by_python_package,
-        cure_by_npx,
+        cure_by_moved_venv,     cure_by_project_copy, by_stand_in,
+        by_known_fact,          cure_by_usual_folder, cure_by_node_dependencies,
+        cure_by_python_package, cure_by_npx,
     };
     if (!span_is_word(span_of(name), "._+-") || *name == '.')
         return (struct cure){0};

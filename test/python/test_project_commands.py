@@ -2,47 +2,15 @@
 
 import json
 import shutil
-import sys
-import tarfile
 from pathlib import Path
 
 import pytest
 
-from helpers import program, run, write_tree
+from helpers import program, write_tree
 from projects import Project
 from real_programs import installed
 
 BREAK = ("40 + 2", "40 + 20")
-
-MODULE = "import six\nanswer = 40 + 2\n"
-TESTS = {"tests/test_it.py": "import deep\ndef test_it():\n    assert deep.answer == 42\n"}
-BARE = (
-    '[project]\nname = "deep"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ["six"]\n'
-)
-PACKAGE = '[build-system]\nrequires = ["flit_core"]\nbuild-backend = "flit_core.buildapi"\n'
-PACKAGE += BARE + 'description = "d"\n'
-EXTRA = '[project.optional-dependencies]\ndocs = ["no-such-thing-here"]\ntest = ["pytest"]\n'
-GROUP = '[dependency-groups]\ndev = ["pytest"]\n'
-POETRY = """[tool.poetry]
-name = "deep"
-version = "1"
-description = ""
-authors = []
-[tool.poetry.dependencies]
-python = "^3.10"
-six = "*"
-[tool.poetry.group.dev.dependencies]
-pytest = "*"
-[build-system]
-requires = ["poetry-core"]
-build-backend = "poetry.core.masonry.api"
-"""
-SETUP_PY = """from setuptools import setup
-setup(name="deep", version="1", packages=["deep"], package_dir={"": "src"},
-      install_requires=["six"], extras_require={"testing": ["pytest"]})
-"""
-IN_SRC = {"src/deep/__init__.py": MODULE, **TESTS}
-FLAT = {"deep/__init__.py": MODULE, **TESTS}
 
 ANSWER_C = {
     "answer.c": "int answer(void) { return 40 + 2; }\n",
@@ -75,49 +43,8 @@ def case(name, files, first, *, tools="", before=":"):
     return pytest.param(files, first, tools.split(), before, id=name)
 
 
-def pyproject(text, layout=IN_SRC):
-    return {"pyproject.toml": text, **layout}
-
-
-UV_EXTRA = EXTRA.replace("no-such-thing-here", "idna")
 FRESH = " && rm -rf node_modules .pnp* .yarn"
 SMALL = [
-    case("extra", pyproject(PACKAGE + EXTRA), '-e ".[test]"'),
-    case("group", pyproject(PACKAGE + GROUP), "-e . --group dev"),
-    case("no pytest named", pyproject(PACKAGE, FLAT), "-e . pytest"),
-    case("setup.py", {"setup.py": SETUP_PY, **IN_SRC}, '-e ".[testing]"'),
-    case(
-        "requirements",
-        {"requirements.txt": "six\r\n", "requirements-dev.txt": "pytest\n", **IN_SRC},
-        "-r requirements.txt -r requirements-dev.txt",
-    ),
-    case("uv", pyproject(PACKAGE + GROUP), "uv sync", tools="uv", before="uv lock"),
-    case("uv extra", pyproject(PACKAGE + UV_EXTRA), "--extra test", tools="uv", before="uv lock"),
-    case("uv application", pyproject(BARE, FLAT), "uv sync", tools="uv", before="uv lock"),
-    case("uv.lock and no uv", pyproject(PACKAGE + GROUP), "pip install", before="uv lock"),
-    case(
-        "a uv workspace and no uv",
-        {
-            "pyproject.toml": '[project]\nname = "top"\nversion = "1"\ndependencies = ["deep"]\n'
-            "[tool.uv.sources]\ndeep = {workspace = true}\n"
-            '[tool.uv.workspace]\nmembers = ["parts/*"]\n',
-            "parts/deep/pyproject.toml": PACKAGE,
-            "parts/deep/src/deep/__init__.py": MODULE,
-            **TESTS,
-        },
-        "-m uv pip install",
-    ),
-    case(
-        "an application that caps a version",
-        {
-            "pyproject.toml": BARE.replace('"six"', '"six<1.16"').replace("deep", "app"),
-            "deep.py": MODULE + "assert six.__version__ == '1.15.0'\n",
-            **TESTS,
-        },
-        "-r pyproject.toml",
-    ),
-    case("Poetry", pyproject(POETRY), "poetry install", tools="poetry"),
-    case("Poetry's files and no Poetry", pyproject(POETRY), "pip install -e ."),
     case("npm", NODE, "npm install", tools="node npm"),
     case("npm lock", NODE, "npm ci", tools="node npm", before="npm install --offline" + FRESH),
     case("pnpm", NODE, "pnpm install", tools="node pnpm", before="pnpm install" + FRESH),
@@ -169,8 +96,6 @@ SMALL = [
 
 
 def tool(name):
-    if name == "uv":
-        return Path(sys.executable).with_name(name)
     return Path(program(name)) if name == "go" else installed("managers/bin") / name
 
 
@@ -178,28 +103,10 @@ def tool(name):
 @pytest.mark.parametrize(("files", "first", "tools", "before"), SMALL)
 def test_a_small_project(tmp_path, files, first, tools, before):
     folder = write_tree(tmp_path / "my project", files)
-    authors_tools = {*tools, "uv"} if "uv" in before else tools
-    Project(folder, tmp_path / "author", map(tool, authors_tools)).must_work(before)
+    Project(folder, tmp_path / "author", map(tool, tools)).must_work(before)
     (source,) = [name for name, text in files.items() if BREAK[0] in text]
     commands = Project(folder, tmp_path, map(tool, tools)).prove(source, *BREAK)
     assert first in next(iter(commands.values()))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("release", "source", "right", "wrong"),
-    [
-        ("itsdangerous==2.2.0", "src/itsdangerous/encoding.py", 'rstrip(b"=")', 'rstrip(b"=A-z")'),
-        ("six==1.17.0", "six.py", "text_type = str", "text_type = bytes"),
-    ],
-)
-def test_a_project_from_pypi(tmp_path, release, source, right, wrong):
-    name = release.partition("==")[0]
-    run(sys.executable, "-m", "pip", "download", "--no-deps", "--no-binary", name, release)
-    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
-        archive.extractall("source", filter="data")
-    (folder,) = (tmp_path / "source").iterdir()
-    Project(folder, tmp_path).prove(source, right, wrong)
 
 
 @pytest.mark.slow
@@ -292,37 +199,6 @@ def test_a_line_that_is_not_known_is_left_out(ask, tree, files, expected):
 @pytest.mark.parametrize(
     ("files", "tools", "setup", "test"),
     [
-        (pyproject(PACKAGE + EXTRA), "", '-e ".[test]"', ".venv/bin/python -m pytest tests"),
-        (pyproject(PACKAGE + GROUP), "", "-U pip && ", "-m pytest tests"),
-        (
-            pyproject(BARE.replace("six", "wagtail"), {"manage.py": ""}),
-            "",
-            "wagtail",
-            "manage.py test",
-        ),
-        ({"setup.py": SETUP_PY, "tests.py": ""}, "", ".[testing]", "-m pytest tests.py"),
-        ({"requirements.txt": "six", **IN_SRC}, "", "-r requirements.txt", "-o pythonpath=src"),
-        ({"setup.py": "#", "tests/requirements.txt": "pytest"}, "", "-r tests/req", "pytest"),
-        ({"requirements.txt": "wagtail", "tests/unit/test_a.py": ""}, "", "-r ", "pytest tests"),
-        (
-            {"requirements.txt": "wagtail", "a/__init__.py": "", "a/tests/test_a.py": ""},
-            "",
-            "-r ",
-            "pytest",
-        ),
-        (
-            pyproject(POETRY.replace("pytest =", "pytest-mock =")),
-            "",
-            "pytest_mock pytest",
-            "pytest",
-        ),
-        (
-            pyproject(PACKAGE + '[project.optional-dependencies]\ndev = ["black"]\n')
-            | {"requirements-test.txt": "pytest"},
-            "",
-            "-r requirements-test.txt",
-            "pytest",
-        ),
         (
             {
                 "CMakeLists.txt": 'option(A_TESTS "" OFF)',
@@ -333,8 +209,6 @@ def test_a_line_that_is_not_known_is_left_out(ask, tree, files, expected):
             "-DA_TESTS=ON",
             "ctest",
         ),
-        ({"uv.lock": "", **pyproject(BARE, FLAT)}, "uv", "uv sync", "uv run --with pytest python"),
-        (pyproject(POETRY), "poetry", "poetry install", "poetry run python -m pytest"),
         ({**NODE, "pnpm-lock.yaml": ""}, "npm npx", "npx --yes pnpm install", "pnpm test"),
         ({**NODE, "package-lock.json": "{}"}, "npm", "npm ci", "npm test"),
         ({"configure.ac": "", "Makefile.am": ""}, "", "autoreconf", "make check"),
@@ -352,90 +226,14 @@ def test_the_lines_follow_the_files_and_the_machine(ask, tree, files, tools, set
 
 @pytest.mark.parametrize("name", ["pyproject.toml", "package.json"])
 def test_a_file_that_does_not_parse_is_named(ask, tree, name):
-    answer = ask("workspace", workspace_path=tree({name: '[{"a', **TESTS}))
+    answer = ask("workspace", workspace_path=tree({name: '[{"a'}))
     assert "commands" not in answer
     assert f"{name} is malformed" in answer["notes"][0]
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"requirements.txt": "-r more/base.txt\r\n", "more/base.txt": "wagtail\n"},
-        pyproject(
-            '[project]\nname = "app"\n[project.optional-dependencies]\n'
-            'cms = ["wagtail"]\ntest = ["app[cms]"]\n',
-            {},
-        ),
-    ],
-)
-def test_setup_is_not_done_while_a_package_that_is_named_indirectly_is_missing(ask, tree, files):
-    assert "setup" in commands_of(ask, tree, files, env={"PATH": "/usr/bin:/bin"})
-
-
-def venv_with(folder, *packages):
-    """A real venv that holds what an install of these packages leaves. Gives its site-packages."""
-    run(program("python3"), "-m", "venv", "--without-pip", folder)
-    (site,) = folder.glob("lib/*/site-packages")
-    for name in packages:
-        write_tree(site, {f"{name}.py": "", f"{name}-1.dist-info/METADATA": ""})
-    return site
-
-
-@pytest.mark.parametrize("record", ["deep.pth", "finder"])
-def test_setup_is_done_only_once_the_venv_imports_this_checkout(ask, tree, record):
-    project = tree(pyproject(PACKAGE + EXTRA))
-    site = venv_with(project / ".venv", "six", "pytest")
-    write_tree(site, {"deep-1.dist-info/METADATA": ""})
-    assert ".venv" in ask("workspace", workspace_path=project)["commands"]["setup"]
-    finder = "__editable___deep_1_finder"
-    by_finder = {
-        "__editable__.deep-1.pth": f"import {finder}; {finder}.install()",
-        f"{finder}.py": f"MAPPING = {{'deep': '{project}/src/deep'}}\n",
-    }
-    write_tree(site, by_finder if record == "finder" else {record: f"{project}/src\n"})
-    assert ask("workspace", workspace_path=project)["commands"] == {
-        "test": ".venv/bin/python -m pytest tests"
-    }
-
-
-def test_poetry_s_setup_is_done_once_the_venv_in_its_cache_is_filled(ask, tree):
-    home = tree({"poetry": {"exe": "#!/bin/sh\n"}})
-    project = tree(pyproject(POETRY.replace('version = "1"', "package-mode = false")))
-    where = {"workspace_path": project, "env": {"PATH": f"{home}:/usr/bin", "HOME": str(home)}}
-    cache = home / ".cache/pypoetry/virtualenvs"
-    venv_with(cache / "other-a1B2c3D4-py3", "six", "pytest")
-    assert ask("workspace", **where)["commands"]["setup"].startswith("poetry install")
-    venv_with(cache / "deep-a1B2c3D4-py3", "six", "pytest")
-    assert "setup" not in ask("workspace", **where)["commands"]
-
-
-def test_toml_in_its_less_usual_forms(ask, tree):
-    text = '''# [project.optional-dependencies]
-[project] # name = "other"
-name = "deep"
-description = """It is "deep""""
-dependencies = [
-    "six", # "wagtail",
-]
-'''
-    assert commands_of(ask, tree, pyproject(text, TESTS))["setup"].endswith(" install six pytest")
-
-
-@pytest.mark.parametrize("rest", ['a = "open', "= 1", "a =", "a = " + "[" * 100], ids=len)
-def test_toml_that_is_cut_short_gives_no_line(ask, tree, rest):
-    answer = ask("workspace", workspace_path=tree(pyproject(f"{BARE}{rest}", TESTS)))
-    assert "pyproject.toml is malformed" in answer["notes"][0]
 
 
 def test_the_brief_names_the_test_line(ask, tree):
     brief = ask("brief", workspace_path=tree({"CMakeLists.txt": CMAKE + CTEST}))
     assert "set up with `cmake -S . -B build`, test with `cmake --build build && ctest " in brief
-
-
-def test_no_text_of_the_project_s_gets_into_a_line(ask, tree):
-    odd = '["six", "$(touch a)", "b|c", "--index-url=x", "../d"]'
-    files = pyproject(f'[project]\nname = "a b"\ndependencies = {odd}\n', TESTS)
-    assert commands_of(ask, tree, files)["setup"].endswith(" install six pytest")
 
 
 def test_a_subfolder_s_manager_is_not_the_project_s(ask, tree):

@@ -31,5 +31,8 @@ bool venv_is_broken(struct probe *probe, const struct venv *venv);
  */
 const char *venv_python_line(struct probe *probe, const struct venv *own, const char *arguments);
 
-/* The path of the active one, else of the project's own, else NULL. Notes what is amiss. */
-const char *venv_report(struct probe *probe, const struct checkout *checkout);
+/* For the project's own: the programs that packages have put in it, and whether it lies elsewhere
+ * than where it was made. Then only its Python still works. */
+struct texts venv_scripts(struct probe *probe, const struct checkout *checkout,
+                          const struct venv *own);
+bool venv_was_moved(struct probe *probe, const struct checkout *checkout, const struct venv *own);

@@ -1,50 +1,19 @@
 /* What is amiss with the virtual environment that commands should use. */
-#include "env_probe/detect/python/venv.h"
+#include "env_probe/project/python/advice.h"
 
 #include <string.h>
 
 #include "env_probe/detect/program/program.h"
 #include "env_probe/detect/shell/quote.h"
 #include "env_probe/parse/setting.h"
-#include "env_probe/parse/shebang.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
-
-enum { MAX_SCRIPTS = 1000, MAX_SCRIPTS_READ = 8, MAX_FIRST_LINE = 256 };
 
 /* ": run `LINE`", or "" where this host cannot run the Python of the project's own venv. */
 static const char *advice_to_run(struct probe *probe, const struct venv *own,
                                  const char *arguments) {
     const char *line = venv_python_line(probe, own, arguments);
     return line ? arena_format(&probe->arena, ": run `%s`", line) : "";
-}
-
-/* pip and uv write the venv's absolute path into the #! line of each script that they install. */
-static bool was_moved(struct probe *probe, const struct checkout *checkout,
-                      const struct venv *own) {
-    const char *bin = NULL;
-    struct texts names = {0};
-    const char *way = arena_format(&probe->arena, "%s/bin", own->relative);
-    if (checkout_file(probe, checkout, checkout->directory, way, SYS_DIRECTORY, &bin) == 0)
-        (void)file_list(probe->real, bin, MAX_SCRIPTS, &names);
-    for (size_t i = 0, opened = 0; i < names.count && opened < MAX_SCRIPTS_READ; i++) {
-        struct span name = span_of(names.items[i]);
-        const char *path = NULL;
-        struct span start;
-        struct shebang shebang;
-        if (span_starts_any_case(name, "activate") || venv_is_python_name(name) ||
-            checkout_file(probe, checkout, bin, name.start, SYS_REGULAR, &path) != 0)
-            continue;
-        opened++;
-        (void)file_start(probe->real, path, MAX_FIRST_LINE, &start);
-        if (!shebang_parse(start, &shebang) || !venv_is_python_name(shebang_name(&shebang)))
-            continue;
-        const char *folder = path_parent(probe, span_copy(&probe->arena, shebang.interpreter));
-        /* A package may also bring a script for the system's Python. */
-        if (folder && !text_among(folder, "/bin /usr/bin /usr/local/bin"))
-            return strcmp(folder, bin) != 0 && !file_is_same(probe->real, folder, bin);
-    }
-    return false;
 }
 
 static bool lacks(struct probe *probe, const struct venv *venv, const char *name) {
@@ -78,7 +47,7 @@ static void note_no_pip(struct probe *probe, const struct venv *venv) {
 }
 
 static void note_state(struct probe *probe, const struct checkout *checkout,
-                       const struct venv *venv) {
+                       const struct venv *venv, const struct python_project *owner) {
     struct sys_file file;
     if (file_is_absent(file_stat_link(venv_tree(probe, venv), venv->path, &file))) {
         probe_note(probe, "virtual_env does not exist");
@@ -93,26 +62,37 @@ static void note_state(struct probe *probe, const struct checkout *checkout,
     /* On Windows, conda's Python is not in a folder of scripts, where we would recognise it. */
     if (!venv->is_on_path && !(venv->is_conda && probe->platform == SYS_WINDOWS))
         probe_note(probe, "virtual_env is not activated%s", advice_to_run(probe, venv, "ARGS"));
-    if (venv->relative && was_moved(probe, checkout, venv))
+    /* A project has this among its problems, and says itself how a package is added. */
+    if (owner)
+        return;
+    if (venv->relative && venv_was_moved(probe, checkout, venv))
         probe_note(probe, "virtual_env was moved, so its activate and scripts use the old path%s",
                    advice_to_run(probe, venv, "-m MODULE"));
     if (lacks_pip(probe, venv))
         note_no_pip(probe, venv);
 }
 
-const char *venv_report(struct probe *probe, const struct checkout *checkout) {
+static const struct python_project *python_project_among(const struct project *projects) {
+    while (projects && !text_is(projects->ecosystem->kind, "python"))
+        projects = projects->next;
+    return python_details(projects);
+}
+
+const char *venv_report(struct probe *probe, const struct checkout *checkout,
+                        const struct project *projects) {
     struct venv active = venv_active(probe, checkout);
     struct venv own = venv_of_project(probe, checkout);
     struct venv shown = active.path ? active : own;
+    const struct python_project *owner = python_project_among(projects);
     if (!shown.path)
-        return NULL;
+        return owner && owner->python.library ? owner->project->environment : NULL;
     bool is_own = own.path && (!active.path || file_is_same(probe->real, own.path, active.path));
     if (is_own)
         shown.relative = own.relative;
     struct sys_file file;
     /* The host makes a pending venv, and gives it pip, before the next command. */
     if (!active.path || !probe->call.pending_venv)
-        note_state(probe, checkout, &shown);
+        note_state(probe, checkout, &shown, owner);
     else if (file_is_absent(file_stat(probe->real, active.path, &file)))
         probe_note(probe, "virtual_env does not exist until the first command");
     if (own.path && !is_own)
