@@ -1,9 +1,11 @@
+import functools
 import itertools
 import os
 from unittest import mock
 
 import pytest
 
+from compiled import workspace_in_repository
 from helpers import answer, plugin_with, write_tree
 
 
@@ -35,6 +37,11 @@ def ask(tree):
             return answer(plugin, aspect, names=names)
 
     return asking
+
+
+@pytest.fixture
+def workspace_of(ask, tree):
+    return functools.partial(workspace_in_repository, ask, tree)
 
 
 @pytest.fixture(scope="session")
