@@ -1,15 +1,18 @@
 #include "env_probe/project/table.h"
 
 /* clang-format off */
-/* make comes last, as it counts only where none of the others has a test. */
+/*
+ * Of two that can both test a folder, the earlier comes first. CMake and Meson build apart from the
+ * sources, which autotools does not. make counts only where none of the others has a test.
+ */
 #define ECOSYSTEMS(X) \
     X(python) \
     X(cargo) \
     X(go) \
     X(node) \
     X(bundler) \
-    X(autotools) \
     X(cmake) \
+    X(autotools) \
     X(make)
 /* clang-format on */
 

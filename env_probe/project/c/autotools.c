@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "env_probe/project/building.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
@@ -13,12 +14,14 @@ static void describe(struct project *project) {
     bool has_automake = checkout_has_file(probe, checkout, "Makefile.am");
     project_needs(project, "make cc");
     if (has_automake) {
-        project->test.text = "make check";
+        /* Automake's rules can run in parallel, which a project's tests may not. */
+        project->build.text = arena_format(&probe->arena, "make -j%u", building_jobs(probe).count);
+        project->test.text = arena_format(&probe->arena, "%s && make check", project->build.text);
     } else {
         const char *name = checkout_first(probe, checkout, "Makefile.in Makefile", SYS_REGULAR);
         makefile_add_lines(project, name ? checkout_read(probe, checkout, name) : "");
+        project->build.text = "make";
     }
-    project->build.text = "make";
     /* A run that failed also leaves a log, so the generated makefile must be there too. */
     project->is_set_up =
         checkout_has_file(probe, checkout, "Makefile") &&
@@ -31,11 +34,11 @@ static void describe(struct project *project) {
         return;
     }
     const char *text = checkout_read(probe, checkout, source);
-    project->setup.text = "autoreconf -fi && ./configure";
+    project->setup.text = "autoreconf -i && ./configure"; /* -f would replace tracked files. */
     project_needs(project, has_automake ? "autoreconf automake" : "autoreconf");
     if (strstr(text, "LT_INIT") || strstr(text, "PROG_LIBTOOL"))
         project_needs(project, "libtoolize");
 }
 
 const struct ecosystem autotools_ecosystem = {
-    "autotools", "C", "configure configure.ac configure.in", describe, NULL};
+    "autotools", "C or C++", "configure configure.ac configure.in", describe, NULL};
