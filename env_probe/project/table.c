@@ -12,6 +12,7 @@
     X(node) \
     X(bundler) \
     X(cmake) \
+    X(meson) \
     X(autotools) \
     X(make)
 /* clang-format on */
