@@ -9,6 +9,8 @@
     X(python) \
     X(cargo) \
     X(go) \
+    X(maven) \
+    X(gradle) \
     X(node) \
     X(bundler) \
     X(cmake) \

@@ -135,7 +135,7 @@ def test_rival_lock_files(look):
 def test_a_manager_that_is_not_installed(ask, look, tree):
     assert look({"mix.exs": ""})["notes"] == ["the project needs mix, which is not on PATH"]
     assert "notes" not in look({"pubspec.lock": ""}, installed="flutter")
-    assert "notes" not in look({**repository(), "gradlew": SCRIPT, "a/build.gradle": ""}, "a")
+    assert "notes" not in look({"composer.phar": "", "composer.json": ""})
     env = {"PATH": str(tree({"poetry": {"exe": "#!/usr/bin/python2.1\n"}}))}
     assert ask("workspace", env=env, workspace_path=tree({"poetry.lock": ""}))["notes"] == [
         "the project needs poetry, which cannot start: its interpreter python2.1 is gone"
