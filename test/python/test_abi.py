@@ -11,7 +11,9 @@ from jaato_environment.native import abi
 
 HEADER = PROJECT / "abi/jaato_plugin.h"
 FROZEN = PROJECT / "test/frozen/jaato_plugin.h"
-RELEASED = {"1.0": FROZEN} | {name: FROZEN.parent / name / FROZEN.name for name in ("1.1", "1.2")}
+RELEASED = {"1.0": FROZEN} | {
+    file.parent.name: file for file in sorted(FROZEN.parent.glob("*/*.h"))
+}
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
@@ -52,6 +54,13 @@ def test_the_mirror_matches_the_header(tmp_path):
                 mirror[f"{struct}.{field}"] = getattr(value, field).offset
                 mirror[f"{struct}.{field} size"] = getattr(value, field).size
     assert mirror == {name: value for name, value in header.items() if name.islower()}
+
+
+def test_the_header_has_not_grown_without_a_new_version(tmp_path):
+    """A new version's header is copied into test/frozen when it is released."""
+    now = layout(HEADER, tmp_path)
+    version = f"{now['JAATO_ABI_MAJOR']}.{now['JAATO_ABI_MINOR']}"
+    assert now == layout(RELEASED[version], tmp_path)
 
 
 @pytest.mark.parametrize("version", RELEASED)

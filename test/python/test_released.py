@@ -135,7 +135,7 @@ def test_a_python_program_and_a_plugin(check, tmp_path):
     check("program", sys.executable, RELEASED / "program.py", tmp_path, tmp_path / "work")
 
 
-@pytest.mark.parametrize("release", LATER_RELEASES)
+@pytest.mark.parametrize("release", [*LATER_RELEASES, "1.3"])
 def test_a_later_c_host(check, tmp_path, release):
     run("cc", RELEASED / release / "host.c", "-o", "host", "-ldl")
     check(f"{release}/host", tmp_path / "host", LIBRARY, tmp_path / "work")
