@@ -29,7 +29,7 @@ __all__ = [
     "__version__",
     "create_plugin",
 ]
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 
 def create_plugin() -> EnvironmentPlugin:
