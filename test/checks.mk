@@ -296,6 +296,6 @@ $(BUILD)/test/bench: test/bench/bench.c
 	$(COMPILE) -o $@ $< -ldl
 
 bench: ## Measure speed and size, as ratios. ONLY="projects hook" picks groups.
-	@$(INSTALL_GROUP) bench
+	@$(INSTALL_GROUP) bench >&2
 	+@$(IN_PARALLEL) test-package $(BUILD)/test/bench standalone-hook-$(THIS_CPU) >&2
 	@"$(VENV)/python" test/bench/bench.py $(abspath $(BUILD)) $(ONLY)

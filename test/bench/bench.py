@@ -1,6 +1,6 @@
 """Runs the measurements, each in a process of its own: bench.py BUILD [GROUP...].
 
-docs/performance.md gives the method.
+docs/performance.md gives the method, and has the output as its section Results.
 """
 
 import importlib
@@ -163,8 +163,9 @@ def report(build, *groups):
     if unknown := [name for name in groups if name not in GROUPS]:
         sys.exit(f"There is no group {unknown[0]!r}. The groups are: {', '.join(GROUPS)}")
     for name in groups or GROUPS:
-        print(f"\n## {name}\n\n| Measure | Figure | Target | |\n|---|---|---|---|")
+        print(f"\n### {name.capitalize()}\n\n| Measure | Figure | Target | |\n|---|---|---|---|")
         GROUPS[name](build)
+    print()
 
 
 if __name__ == "__main__":
