@@ -15,6 +15,7 @@ struct cure {
     const char *replacement;
     bool is_installed; /* The thing is on this machine, so the fix fetches nothing. */
     bool is_news; /* `why` is worth saying without a fix: it names a place, or ends a search. */
+    const char *package; /* The system package that has it, if nothing else is the matter. */
 };
 
 /* For a bare name that is not on PATH. */
@@ -23,6 +24,9 @@ struct cure cure_for_program(const struct site *site, const char *name);
 struct cure cure_by_installed_copy(const struct site *site, const char *name);
 /* For a program, header or library of install_packages.c. */
 struct cure cure_by_system_package(struct probe *probe, const char *name);
+/* The same for a program, but never a package whose version the site's project is known to refuse.
+ */
+struct cure cure_by_fitting_package(const struct site *site, const char *name);
 
 /* The command that removes the CR at the end of each line of the files that follow it. */
 const char *cure_for_cr(const struct probe *probe);

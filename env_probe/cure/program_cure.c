@@ -44,20 +44,6 @@ static struct cure by_known_fact(const struct site *site, const char *name) {
         .fix = arena_format(&probe->arena, "install with `%s NAME`", installer.command)};
 }
 
-struct cure cure_by_system_package(struct probe *probe, const char *name) {
-    if (!installer_knows(name))
-        return (struct cure){0};
-    struct system system = system_find(probe);
-    struct installer installer = installer_find(probe, &system);
-    const char *fix = installer_command_for(probe, &installer, name);
-    if (fix || !installer.obstacle)
-        return (struct cure){.why = fix ? "it is not installed" : NULL, .fix = fix};
-    return (struct cure){.why = arena_format(&probe->arena,
-                                             "it is missing, and no package can be added: %s",
-                                             installer.obstacle),
-                         .is_news = true};
-}
-
 struct cure cure_for_program(const struct site *site, const char *name) {
     static struct cure (*const cures[])(const struct site *, const char *) = {
         cure_by_moved_venv,     cure_by_project_copy, by_stand_in,
@@ -71,7 +57,7 @@ struct cure cure_for_program(const struct site *site, const char *name) {
         if (cure.why)
             return cure;
     }
-    return cure_by_system_package(site->probe, name);
+    return cure_by_fitting_package(site, name);
 }
 
 const char *cure_for_cr(const struct probe *probe) {

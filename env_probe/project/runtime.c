@@ -22,8 +22,8 @@ static const struct home {
              ".asdf/installs/nodejs/*/bin .local/share/mise/installs/node/*/bin"},
     {"go", "sdk/go*/bin .local/share/mise/installs/go/*/bin /usr/local/go*/bin /usr/lib/go-*/bin"},
     {"cargo rustc", ".rustup/toolchains/*/bin /usr/local/rustup/toolchains/*/bin"},
-    {"java", ".sdkman/candidates/java/*/bin /usr/lib/jvm/*/bin "
-             "/Library/Java/JavaVirtualMachines/*/Contents/Home/bin"},
+    {"java javac", ".sdkman/candidates/java/*/bin /usr/lib/jvm/*/bin "
+                   "/Library/Java/JavaVirtualMachines/*/Contents/Home/bin"},
     {"ruby", ".rbenv/versions/*/bin .rubies/ruby-*/bin .rvm/rubies/ruby-*/bin "
              ".asdf/installs/ruby/*/bin .local/share/mise/installs/ruby/*/bin"},
 };
@@ -36,7 +36,8 @@ struct search {
 
 /* Java 8 and those before it call themselves 1.8 and so on. */
 static const char *as_compared(const char *program, const char *version) {
-    bool is_old_java = version && text_is(program, "java") && span_starts(span_of(version), "1.");
+    bool is_old_java =
+        version && text_among(program, "java javac") && span_starts(span_of(version), "1.");
     return is_old_java ? version + strlen("1.") : version;
 }
 

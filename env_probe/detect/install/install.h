@@ -34,6 +34,8 @@ struct installer installer_find(struct probe *probe, const struct system *system
 
 /* Whether some distribution's package is known to hold a program, a header or a library. */
 bool installer_knows(const char *name);
+/* The name of that package here, or NULL. */
+const char *installer_package_for(const struct installer *installer, const char *program);
 /* The whole command that installs one. NULL if we know no package, or no command works. */
 const char *installer_command_for(struct probe *probe, const struct installer *installer,
                                   const char *program);

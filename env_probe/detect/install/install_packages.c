@@ -48,7 +48,7 @@ static const struct package {
     {"which", {NULL, OWN, NULL, OWN, OWN, NULL}, IN_RHEL},
     {"timeout", {NULL, NULL, NULL, NULL, NULL, "coreutils"}, IN_RHEL},
     {"xz", {"xz-utils", OWN, OWN, OWN, OWN, OWN}, IN_RHEL},
-    {"dos2unix", EVERYWHERE(OWN), IN_RHEL},
+    {"dos2unix git-lfs", EVERYWHERE(OWN), IN_RHEL},
     {"envsubst", {"gettext-base", "gettext", "gettext", "gettext", OWN, "gettext"}, IN_RHEL},
     {"xmllint", {"libxml2-utils", "libxml2", "libxml2-utils", "libxml2", "libxml2-tools", NULL}, IN_RHEL},
     {"rg", EVERYWHERE("ripgrep"), ONLY_FEDORA},
@@ -211,15 +211,20 @@ bool installer_knows(const char *name) {
     return false;
 }
 
-const char *installer_command_for(struct probe *probe, const struct installer *installer,
-                                  const char *program) {
-    if (!installer->command || installer->family == PACKAGES_UNKNOWN)
+const char *installer_package_for(const struct installer *installer, const char *program) {
+    if (installer->family == PACKAGES_UNKNOWN)
         return NULL;
     for (const struct package *row = packages; row < packages + COUNT_OF(packages); row++) {
         const char *name = row->names[installer->family];
         if (name && text_among(program, row->files) &&
             !(installer->is_enterprise && row->red_hat == ONLY_FEDORA))
-            return arena_format(&probe->arena, "%s %s", installer->command, *name ? name : program);
+            return *name ? name : program;
     }
     return NULL;
+}
+
+const char *installer_command_for(struct probe *probe, const struct installer *installer,
+                                  const char *program) {
+    const char *package = installer->command ? installer_package_for(installer, program) : NULL;
+    return package ? arena_format(&probe->arena, "%s %s", installer->command, package) : NULL;
 }
