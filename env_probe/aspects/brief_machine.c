@@ -135,7 +135,7 @@ static void say_python_packages(struct brief *brief) {
 static void say_installing(struct brief *brief, const struct system *system) {
     struct probe *probe = brief->probe;
     struct installer installer = installer_find(probe, system);
-    if (installer.command && may_advise_for_any_name(probe, installer.command))
+    if (installer.command)
         (void)brief_say(brief, BRIEF_INSTALL,
                         arena_format(&probe->arena, "Install with %s NAME", installer.command));
     else if (installer.obstacle && !host_has_sandbox(probe))

@@ -39,17 +39,39 @@ static void warn(const struct writer *writer, const char *cause, const char *fix
         (void)brief_add(brief, BRIEF_PROBLEMS, warning);
 }
 
+static void say_need(const struct writer *writer, const char *program, struct cure cure) {
+    if (!cure.why)
+        return;
+    bool fetches = !cure.is_installed && !cure.replacement;
+    const char *fix = fetches && writer->is_sandboxed ? NULL : cure.fix;
+    bool is_line = fix && fetches && !strchr(fix, '`');
+    warn(writer,
+         arena_format(&writer->site.probe->arena, "the project needs %s: %s", program, cure.why),
+         is_line ? quoted(writer, "", fix) : fix);
+}
+
+/*
+ * A bare machine lacks several programs at once, so their packages share one line. Under deny rules
+ * they do not, as that line could pass a rule for one of them.
+ */
 static void say_needs(const struct writer *writer, const struct project *project) {
+    struct arena *arena = &project->probe->arena;
+    struct texts programs = {0}, packages = {0};
+    const char *line = NULL;
     for (const struct need *need = project->needs; need; need = need->next) {
         struct cure cure = cure_for_need(&writer->site, project, need);
-        bool fetches = !cure.is_installed && !cure.replacement;
-        const char *fix = fetches && writer->is_sandboxed ? NULL : cure.fix;
-        if (cure.why)
-            warn(writer,
-                 arena_format(&project->probe->arena, "the project needs %s: %s", need->program,
-                              cure.why),
-                 fix && fetches && !strchr(fix, '`') ? quoted(writer, "", fix) : fix);
+        if (!cure.package || project->probe->call.denies) {
+            say_need(writer, need->program, cure);
+            continue;
+        }
+        if (!texts_has(&packages, cure.package))
+            line = line ? brief_join(writer->brief, line, " ", cure.package) : cure.fix;
+        texts_add(arena, &packages, cure.package);
+        texts_add(arena, &programs, need->program);
     }
+    if (programs.count)
+        say_need(writer, texts_join(arena, &programs, ", "),
+                 (struct cure){.why = "not installed", .fix = line});
 }
 
 static void say_problem(const struct writer *writer, const struct project *project,
@@ -82,15 +104,19 @@ static const char *title_of(const struct writer *writer, const struct project *p
                         brief_join(brief, language, ", ", tool));
 }
 
+static bool lacks_setup(const struct project *project) {
+    return project->setup.text && !project->is_set_up;
+}
+
 /* Setting up takes the network, and writes to the managers' caches. */
 static const char *setup_clause(const struct writer *writer, const struct project *project,
                                 bool with_line) {
-    if (!project->setup.text || project->is_set_up)
+    if (!lacks_setup(project))
         return NULL;
     const char *line = with_line && !writer->is_sandboxed
                            ? project_typed(project, project->setup, writer->site.start)
                            : NULL;
-    return line ? quoted(writer, "set up with ", line) : "not set up yet";
+    return line ? quoted(writer, "set up with ", line) : "it needs setting up";
 }
 
 /* What follows the setup. NULL if nothing is known. */
@@ -98,9 +124,11 @@ static const char *test_clause(const struct writer *writer, const struct project
     const char *start = writer->site.start;
     const char *runner = project_typed(project, project_runner(project), start);
     const char *test = project_typed(project, project->test, start);
-    const char *verb = project->probe->call.command_flags & JAATO_COMMANDS_READ_ONLY
-                           ? "if the user approves, test with "
-                           : "test with ";
+    const char *verb = "test with ";
+    if (project->probe->call.command_flags & JAATO_COMMANDS_READ_ONLY)
+        verb = "if the user approves, test with ";
+    else if (writer->is_sandboxed && lacks_setup(project))
+        verb = "after that test with ";
     if (project->obstacle && !test)
         return brief_join(writer->brief, "its commands are unknown", ": ", project->obstacle);
     if (test && runner && !writer->is_sandboxed)
@@ -170,17 +198,29 @@ static bool is_in_side_folder(const char *name) {
                       "doc docs example examples samples bench benchmarks scripts test tests");
 }
 
-static void list_subprojects(const struct writer *writer, const struct subprojects *found) {
+static bool has_language(const struct project *projects, const struct ecosystem *ecosystem) {
+    for (; projects; projects = projects->next)
+        if (ecosystem && text_is(projects->ecosystem->language, ecosystem->language))
+            return true;
+    return false;
+}
+
+/* A folder in the language of one of `tested` is taken for a part of that project. */
+static void list_subprojects(const struct writer *writer, const struct subprojects *found,
+                             const struct project *tested) {
     struct brief *brief = writer->brief;
     const char *list = NULL;
     size_t count = 0;
     for (const struct subproject *each = found->items; each < found->items + found->count; each++)
-        if (is_plain_name(each->name) && !is_in_side_folder(each->name) && ++count <= MAX_LISTED)
+        if (is_plain_name(each->name) && !is_in_side_folder(each->name) &&
+            !has_language(tested, each->ecosystem) && ++count <= MAX_LISTED)
             list = brief_join(brief, list, ", ", each->name);
-    if (count > 1)
-        (void)brief_add(brief, BRIEF_PROJECTS,
-                        arena_format(&brief->probe->arena, "Projects are in %s%s", list,
-                                     count > MAX_LISTED || found->has_more ? " and more" : ""));
+    if (tested ? count > 0 : count > 1)
+        (void)brief_add(
+            brief, BRIEF_PROJECTS,
+            arena_format(&brief->probe->arena, "%s are in %s%s",
+                         tested ? "Projects in other languages" : "Projects", list,
+                         count > MAX_LISTED || (found->has_more && !tested) ? " and more" : ""));
 }
 
 static bool is_first_of_its_kind(const struct subprojects *found, const struct subproject *one) {
@@ -191,24 +231,22 @@ static bool is_first_of_its_kind(const struct subprojects *found, const struct s
 }
 
 /* Only a few are read in full, and each kind gets its turn before a second of any. */
-static void say_subprojects(const struct writer *writer) {
+static void say_subprojects(const struct writer *writer, const struct subprojects *found) {
     struct probe *probe = writer->site.probe;
-    struct subprojects found = subprojects_find(probe, &writer->site.checkout);
     size_t described = 0, shown = 0;
-    list_subprojects(writer, &found);
     for (int round = 0; round < 2; round++)
-        for (const struct subproject *each = found.items;
-             each < found.items + found.count && described < MAX_DESCRIBED && shown < MAX_SHOWN;
+        for (const struct subproject *each = found->items;
+             each < found->items + found->count && described < MAX_DESCRIBED && shown < MAX_SHOWN;
              each++) {
             if (!each->ecosystem || !is_plain_name(each->name) || is_in_side_folder(each->name) ||
-                is_first_of_its_kind(&found, each) != (round == 0))
+                is_first_of_its_kind(found, each) != (round == 0))
                 continue;
             struct checkout there = checkout_at(probe, writer->site.checkout, each->path);
             struct project *project = projects_in(probe, &there);
             described++;
             /* The folder in its lines may be another, where the name is a link. */
-            const char *folder = project ? folder_of(writer, project) : NULL;
-            if (text_is(folder, each->name) && (project->test.text || found.count <= MAX_SHOWN))
+            if (project && text_is(folder_of(writer, project), each->name) &&
+                (project->test.text || found->count <= MAX_SHOWN))
                 shown += say_project(writer, project, false);
         }
 }
@@ -245,6 +283,9 @@ void brief_of_projects(struct brief *brief) {
         say_problem(&writer, git, problem);
     struct project *projects = projects_nearest(probe, checkout);
     say_nearest(&writer, projects);
-    if (!projects_have_test(projects, false))
-        say_subprojects(&writer);
+    struct subprojects found = subprojects_find(probe, checkout);
+    bool has_test = projects_have_test(projects, false);
+    list_subprojects(&writer, &found, has_test ? projects : NULL);
+    if (!has_test)
+        say_subprojects(&writer, &found);
 }
