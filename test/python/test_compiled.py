@@ -38,6 +38,10 @@ def test_no_more_jobs_start_than_the_container_has_cpus(workspace_of):
         ({"go.mod": "go 1.19", "Makefile": "test:\n"}, "go", "golang-go"),
         ({"pom.xml": ""}, "mvn", "maven"),
         ({"build.gradle": ""}, "javac", "default-jdk-headless"),
+        ({"go.mod": "go 1.26"}, "go", None),
+        ({"Cargo.toml": CRATE + 'rust-version = "1.96"'}, "cargo", None),
+        ({"Cargo.toml": CRATE, "Cargo.lock": "# A.\nversion = 4\n"}, "cargo", None),
+        ({"build.gradle": "sourceCompatibility = 21"}, "javac", None),
         ({"build.gradle": ""}, "gradle", None),
     ],
 )
