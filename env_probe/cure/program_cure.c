@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "env_probe/detect/install/install.h"
+#include "env_probe/project/java/wrapper.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/process.h"
 
@@ -21,6 +22,16 @@ static struct cure by_stand_in(const struct site *site, const char *name) {
                                                  : arena_format(arena, "change %s to %s in %s",
                                                                 name, instead, caller),
                          .replacement = instead};
+}
+
+static struct cure by_wrapper(const struct site *site, const char *name) {
+    const char *typed = wrapper_find(site->probe, &site->checkout, name).typed;
+    if (!typed || !site->word.start)
+        return (struct cure){0};
+    return (struct cure){.why = "it is not on PATH, but the project has a wrapper",
+                         .fix = fix_by_word(site, typed),
+                         .replacement = typed,
+                         .is_installed = true};
 }
 
 static struct cure by_known_fact(const struct site *site, const char *name) {
@@ -46,9 +57,15 @@ static struct cure by_known_fact(const struct site *site, const char *name) {
 
 struct cure cure_for_program(const struct site *site, const char *name) {
     static struct cure (*const cures[])(const struct site *, const char *) = {
-        cure_by_moved_venv,     cure_by_project_copy, by_stand_in,
-        by_known_fact,          cure_by_usual_folder, cure_by_node_dependencies,
-        cure_by_python_package, cure_by_npx,
+        cure_by_moved_venv,
+        cure_by_project_copy,
+        by_wrapper,
+        by_stand_in,
+        by_known_fact,
+        cure_by_usual_folder,
+        cure_by_node_dependencies,
+        cure_by_python_package,
+        cure_by_npx,
     };
     if (!span_is_word(span_of(name), "._+-") || *name == '.')
         return (struct cure){0};
