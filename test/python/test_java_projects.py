@@ -135,6 +135,27 @@ def test_maven_that_is_too_old(workspace_of, files, is_old):
     assert problems(answer) == [("pom.xml asks for mvn >=3.9, but mvn is 3.8.7", None)] * is_old
 
 
+TOOLCHAINS = element("plugin", "maven-toolchains-plugin", element("goal", "toolchain"))
+
+
+@pytest.mark.parametrize(
+    ("files", "system", "is_lacking"),
+    [
+        ({"pom.xml": compiler() + TOOLCHAINS}, {}, True),
+        ({"pom.xml": TOOLCHAINS}, {"/home/me/.m2/toolchains.xml": ""}, False),
+        ({"pom.xml": TOOLCHAINS, ".mvn/maven.config": "--toolchains=ours.xml"}, {}, False),
+        ({"pom.xml": TOOLCHAINS + element("plugin", "toolchains-maven-plugin")}, {}, False),
+        ({"pom.xml": element("pluginManagement", TOOLCHAINS)}, {}, False),
+        ({"pom.xml": element("profiles", TOOLCHAINS)}, {}, False),
+    ],
+)
+def test_a_pom_that_needs_a_list_of_toolchains(workspace_of, files, system, is_lacking):
+    found = problems(workspace_of(files, system=system))
+    assert ["toolchains.xml, which does not exist" in text for text, _ in found] == [
+        True
+    ] * is_lacking
+
+
 def test_an_old_maven_is_given_no_option_that_it_lacks(workspace_of):
     old = {".mvn/wrapper/maven-wrapper.properties": "distributionUrl=a/apache-maven-3.5.4-bin.zip"}
     assert lines(workspace_of({"pom.xml": ""} | MVNW | old))["test"] == "./mvnw -B test"
@@ -164,3 +185,14 @@ def test_what_stands_in_gradle_s_way(workspace_of, build, more, cause):
     for saved in saved_other_ways({"build.gradle": build} | gradlew() | more):
         found = problems(workspace_of(saved, system=java("11.0.1") | jdk("17.0.2")))
         assert [cause in text for text, _ in found] == ([True] if cause else [])
+
+
+@pytest.mark.parametrize(
+    ("gradle", "in_use", "asks"),
+    [("6.9.4", 17, "8 to 15"), ("7.6", 21, "8 to 19"), ("8.14", 25, "8 to 24"), ("7.0", 17, None)],
+)
+def test_a_jdk_that_is_too_new_for_the_wrapper_s_gradle(workspace_of, gradle, in_use, asks):
+    system = java(f"{in_use}.0.1") | jdk("11.0.1")
+    cause = f"gradlew's Gradle asks for Java {asks}, but java is {in_use}"
+    expected = [(cause, "set JAVA_HOME=/usr/lib/jvm/jdk-11.0.1")] if asks else []
+    assert problems(workspace_of({"build.gradle": ""} | gradlew(gradle), system=system)) == expected

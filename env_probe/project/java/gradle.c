@@ -62,6 +62,13 @@ static bool runs_at_least(const struct gradle *gradle, const char *version) {
     return gradle->wrapper.version && version_compare(gradle->wrapper.version, version) >= 0;
 }
 
+/* The newest JDK that any Gradle of its major version runs on, by Gradle's compatibility matrix. */
+static unsigned last_jdk_for(const struct gradle *gradle) {
+    if (!gradle->wrapper.version || runs_at_least(gradle, "9"))
+        return 0;
+    return runs_at_least(gradle, "8") ? 24 : runs_at_least(gradle, "7") ? 19 : 15;
+}
+
 static void find_java(const struct project *project, struct gradle *gradle) {
     struct arena *arena = &project->probe->arena;
     if (has_own_jdks(project, gradle->root))
@@ -81,6 +88,10 @@ static void find_java(const struct project *project, struct gradle *gradle) {
                                           gradle->build_file};
     if (runs_at_least(gradle, "9") && gradle->java.oldest < 17)
         gradle->java = (struct jdk_range){17, 0, "gradlew's Gradle"};
+    unsigned last = last_jdk_for(gradle);
+    if (last && jdk_release_in_use(project->probe) > last && gradle->java.oldest <= last)
+        gradle->java = (struct jdk_range){gradle->java.oldest > 8 ? gradle->java.oldest : 8, last,
+                                          "gradlew's Gradle"};
 }
 
 static void describe(struct project *project) {

@@ -15,7 +15,7 @@ enum { MAX_RELEASE = 99 };
 static const char signs_of_wrong_jdk[] =
     "release version|invalid target release|invalid source release|invalid flag: --release|"
     "is no longer supported|RequireJavaVersion|Detected JDK|UnsupportedClassVersionError|"
-    "requires JVM";
+    "requires JVM|Unsupported class file major version";
 
 unsigned jdk_release(const char *version) {
     uint64_t release = 0;

@@ -9,13 +9,16 @@
 #include "env_probe/project/java/pom.h"
 #include "env_probe/project/java/wrapper.h"
 #include "env_probe/project/runtime.h"
+#include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
+#include "env_probe/read/variables.h"
 
 struct maven {
     struct wrapper wrapper;
     struct jdk_range java;
     const char *version;     /* Of the Maven that the lines run, or NULL. */
     const char *requirement; /* What the pom asks of it, or NULL. */
+    bool needs_toolchains;
 };
 
 static struct pom pom_in(const struct project *project, const char *folder) {
@@ -70,6 +73,10 @@ static void describe(struct project *project) {
                             .java = pom_java(arena, &pom),
                             .requirement = oldest ? arena_format(arena, ">=%s", oldest) : NULL};
     maven->version = maven->wrapper.version;
+    /* The project's own options may name another file. */
+    maven->needs_toolchains =
+        pom_needs_toolchains(arena, &pom) &&
+        !strstr(building_read(project, root, ".mvn/maven.config"), "toolchains");
     if (!maven->wrapper.typed) {
         struct program mvn = program_find(probe, "mvn");
         maven->version = program_version(probe, &mvn);
@@ -91,11 +98,27 @@ static void describe(struct project *project) {
         arena_format(arena, "%s %s", start, project->workspace ? "package" : "test"), root};
 }
 
+static void report_if_no_toolchains(struct project *project) {
+    struct probe *probe = project->probe;
+    const char *home = variable_nonempty(probe, "HOME");
+    struct sys_file file;
+    if (home &&
+        file_is_absent(file_stat(probe->system, path_in(probe, home, ".m2/toolchains.xml"), &file)))
+        project_report(
+            project, (struct problem){.kind = "missing_toolchain",
+                                      .cause = "pom.xml takes its JDK from "
+                                               "~/.m2/toolchains.xml, which does not exist",
+                                      .signs = texts_split(&probe->arena,
+                                                           "Cannot find matching toolchain", '|')});
+}
+
 static void examine(struct project *project) {
     const struct maven *maven = project->details;
     if (!maven)
         return;
     jdk_examine(project, maven->java);
+    if (maven->needs_toolchains)
+        report_if_no_toolchains(project);
     if (maven->version && !maven->wrapper.typed)
         (void)runtime_report_if_old(project,
                                     (struct runtime_check){.program = "mvn",

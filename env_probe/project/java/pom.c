@@ -123,6 +123,20 @@ struct jdk_range pom_java(struct arena *arena, const struct pom *pom) {
     return range;
 }
 
+bool pom_needs_toolchains(struct arena *arena, const struct pom *pom) {
+    const char *rest = xml_without(arena, pom->main, "pluginManagement");
+    bool is_needed = false;
+    for (const char *plugin; (plugin = xml_next(arena, &rest, "plugin"));) {
+        if (!strstr(plugin, "toolchain"))
+            continue;
+        if (strstr(plugin, "toolchains-maven-plugin") || strstr(plugin, "generate-jdk-toolchains"))
+            return false;
+        is_needed |= strstr(plugin, "maven-toolchains-plugin") &&
+                     strstr(plugin, "<goal>toolchain</goal>") && !strstr(plugin, "<phase>none");
+    }
+    return is_needed;
+}
+
 const char *pom_oldest_maven(struct arena *arena, const struct pom *pom) {
     const char *own = start_of_range(arena, enforced(arena, pom, "requireMavenVersion"));
     if (*own)

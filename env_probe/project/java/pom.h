@@ -13,5 +13,7 @@ struct pom pom_parse(struct arena *arena, const char *text);
 struct pom pom_with_parent(struct arena *arena, struct pom own, struct pom parent);
 bool pom_lists_module(struct arena *arena, const struct pom *pom, const char *way);
 struct jdk_range pom_java(struct arena *arena, const struct pom *pom);
+/* Whether every build looks for its JDK in toolchains.xml, and no plugin writes that file. */
+bool pom_needs_toolchains(struct arena *arena, const struct pom *pom);
 /* The oldest Maven that it accepts, such as "3.9"; or NULL. */
 const char *pom_oldest_maven(struct arena *arena, const struct pom *pom);
