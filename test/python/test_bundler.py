@@ -40,7 +40,8 @@ def test_the_test_line(look, files, line):
 @pytest.mark.parametrize(
     ("files", "home", "variables", "setup"),
     [
-        ({}, {}, {}, "bundle config set --local path .bundle && "),
+        ({}, {}, {}, "bundle config set --local path .bundle && echo"),
+        ({".gitignore": "/.bundle/"}, {}, {}, "bundle config set --local path .bundle && BUNDLE"),
         ({}, {f".gem/ruby/3.1.0/{SPEC}": ""}, {}, None),
         ({}, {f"mine/{SPEC}": ""}, {"GEM_HOME": "{home}/mine"}, None),
         (OWN_PLACE, {f".gem/ruby/3.1.0/{SPEC}": ""}, {}, "BUNDLE_FROZEN=true bundle install"),

@@ -13,10 +13,9 @@
 
 enum { MAX_ENTRIES = 1000 };
 
-/* Bundler's own folder, which we make git ignore. The setting lasts, so `bundle exec` just works.
- */
-static const char keep_gems_here[] = "bundle config set --local path .bundle && "
-                                     "echo '*' >.bundle/.gitignore";
+/* The setting lasts, so that a plain `bundle exec` finds the gems. */
+static const char keep_gems_here[] = "bundle config set --local path .bundle && ";
+static const char hide_from_git[] = "echo '*' >.bundle/.gitignore && ";
 
 /* Where the project or the user has told Bundler to keep gems, or NULL. */
 static const char *chosen_place(const struct project *project) {
@@ -58,7 +57,9 @@ static void describe(struct project *project) {
     project->is_set_up = *lock && bundler_has_gems(project, lock, place);
     project->setup.text = arena_format(arena, "%sbundle install", frozen);
     if (!place)
-        project->setup.text = arena_format(arena, "%s && %s", keep_gems_here, project->setup.text);
+        project->setup.text = arena_format(
+            arena, "%s%s%s", keep_gems_here,
+            git_ignores(probe, checkout, ".bundle") ? "" : hide_from_git, project->setup.text);
     project->test.text = test ? arena_format(arena, "%sbundle exec %s", frozen, test) : NULL;
     project->add.text = "bundle add";
     project_needs(project, "bundle");
