@@ -44,11 +44,6 @@ static struct project *next_project(const struct site *site, const struct projec
     return project && project->details ? project : NULL;
 }
 
-static bool lists(const struct node *node, const char *package) {
-    return package && (texts_has(&node->package.dependencies, package) ||
-                       texts_has(&node->package.dev_dependencies, package));
-}
-
 /* The registry's copy of the project's own package would run in place of the checkout. */
 static bool is_own_package(const struct site *site, const char *package) {
     for (struct project *project = NULL; (project = next_project(site, project));) {
@@ -101,8 +96,8 @@ struct cure cure_by_node_dependencies(const struct site *site, const char *name)
     bool may_be_any = is_in_script && !installer_knows(name) && !node_manager_named(name);
     for (struct project *project = NULL; (project = next_project(site, project));) {
         const struct node *node = project->details;
-        if (!project->is_set_up &&
-            (may_be_any || lists(node, name) || lists(node, tool_named(name).package)))
+        if (!project->is_set_up && (may_be_any || node_lists(&node->package, name) ||
+                                    node_lists(&node->package, tool_named(name).package)))
             return by_setup(site, project,
                             is_in_script ? "the project's dependencies are not installed"
                                          : "the project's dependencies, which put it in "
@@ -151,11 +146,13 @@ struct cure cure_by_npx(const struct site *site, const char *name) {
 struct cure cure_for_node_package(const struct site *site, const char *package) {
     if (!site->checkout.folders.count || node_has_package(site->probe, &site->checkout, package))
         return (struct cure){0};
-    for (struct project *project = NULL; (project = next_project(site, project));)
-        if (lists(project->details, package))
+    for (struct project *project = NULL; (project = next_project(site, project));) {
+        const struct node *node = project->details;
+        if (node_lists(&node->package, package))
             return project->is_set_up
                        ? (struct cure){0}
                        : by_setup(site, project, "the project's dependencies are not installed");
+    }
     if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
     return by_adding(site, package);

@@ -6,6 +6,7 @@
 
 /* A yarn entry repeats its version for each name, so this bounds the memory that a file costs. */
 enum { MAX_VERSION = 100 };
+enum { MAX_RANGES = 8 };
 
 static void add(struct arena *arena, struct texts *packages, struct span name,
                 struct span version) {
@@ -101,4 +102,41 @@ struct texts packages_in_bun_lock(struct arena *arena, struct span text) {
                 split_at_sign(up_to(span_from(rest, strlen(between)), "\""), &real_name));
     }
     return packages;
+}
+
+/* The lines from here on that start with `indent`. */
+static struct span lines_within(struct span text, const char *indent) {
+    struct span rest = text, line, block = {text.start, 0};
+    while (span_next(&rest, '\n', &line) && span_starts(line, indent))
+        block.length = (size_t)(line.start - text.start) + line.length;
+    return block;
+}
+
+/* What follows the first `key` in the text. Empty if there is none. */
+static struct span after(struct span text, const char *key) {
+    const char *found = text.length ? span_find(text, key) : NULL;
+    return found ? span_from(text, (size_t)(found - text.start) + strlen(key)) : span_of("");
+}
+
+const char *node_range_in_npm_lock(struct arena *arena, struct span text, const char *name) {
+    struct span entry = after(text, arena_format(arena, "\n    \"node_modules/%s\": {", name));
+    struct span engines = after(lines_within(after(entry, "\n"), "      "), "\"engines\": {");
+    struct span range = up_to(after(up_to(engines, "}"), "\"node\": \""), "\"");
+    return range.length ? span_copy(arena, range) : NULL;
+}
+
+const char *node_range_in_pnpm_lock(struct arena *arena, struct span text, const char *name) {
+    const char *key = arena_format(arena, "%s@", name);
+    struct texts ranges = {0};
+    text = after(text, "\npackages:");
+    for (struct span line; span_next(&text, '\n', &line) && !span_starts(line, "snapshots:");) {
+        if (span_starts(line, "   ") || !span_starts(without_opening(line, " '/"), key))
+            continue;
+        struct span engines = up_to(after(lines_within(text, "    "), "engines: {"), "}");
+        struct span range = span_unquote(up_to(after(engines, "node: "), ","));
+        if (!range.length || ranges.count == MAX_RANGES)
+            return NULL;
+        texts_add(arena, &ranges, span_copy(arena, range));
+    }
+    return ranges.count ? texts_join(arena, &ranges, " || ") : NULL;
 }

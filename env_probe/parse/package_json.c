@@ -6,6 +6,7 @@
 #include "env_probe/base/json.h"
 
 enum { MAX_DEPENDENCIES = 500, MAX_PATTERNS = 1000, MAX_PATTERN = 200 };
+enum { MAX_SCRIPTS = 500, MAX_SCRIPT_NAME = 64 };
 
 static const char *copy_of(struct arena *arena, const json_t *value) {
     return json_is_string(value) ? span_copy(arena, span_of(json_string_value(value))) : NULL;
@@ -31,7 +32,8 @@ static struct texts required_names(struct arena *arena, json_t *package, const c
 static void read_scripts(struct arena *arena, json_t *scripts, struct package_json *package) {
     const char *name = NULL;
     for (json_t *script; (script = member_taken_from(arena, scripts, &name)); json_decref(script))
-        if (json_is_string(script)) {
+        if (json_is_string(script) && strlen(name) <= MAX_SCRIPT_NAME &&
+            package->scripts.count < MAX_SCRIPTS) {
             texts_add(arena, &package->script_names, name);
             texts_add(arena, &package->scripts, copy_of(arena, script));
         }
@@ -60,10 +62,8 @@ static void read_engines(struct arena *arena, const json_t *json, struct package
     package->has_dev_engines = dev_engines;
     package->pnpm_range = copy_at(arena, value_at(json, "engines"), "pnpm");
     package->node_range = copy_at(arena, value_at(json, "engines"), "node");
-    /* With "download", pnpm fetches that Node for the project's scripts. */
-    if (text_is(text_at(runtime, "onFail"), "download"))
-        package->node_range = NULL;
-    else if (text_is(text_at(runtime, "name"), "node") && text_at(runtime, "version"))
+    package->fetches_node = text_is(text_at(runtime, "onFail"), "download");
+    if (text_is(text_at(runtime, "name"), "node") && text_at(runtime, "version"))
         package->node_range = copy_at(arena, runtime, "version");
 
     const char *pinned = text_at(json, "packageManager"); /* Such as "pnpm@9.1.0+sha512.ab". */

@@ -14,6 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             const char *package = lists[i].items[at], *space = strchr(package, ' ');
             require(space && space > package && space[1]);
         }
+    (void)node_range_in_npm_lock(&arena, text, "a");
+    (void)node_range_in_pnpm_lock(&arena, text, "a");
     arena_free(&arena);
     return 0;
 }

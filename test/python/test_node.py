@@ -115,9 +115,16 @@ def test_the_owner_and_how_to_run_it(look, fields, files, machine, setup):
         ({"test": "ng test"}, "npm test -- --watch=false"),
         ({"test": "mocha --watch", "test:ci": "mocha"}, "npm run test:ci"),
         ({"test": "node --test --watch"}, None),
+        ({"test": "vitest && eslint ."}, "CI=true npm test"),
+        ({"test": "npm run a", "a": "npm run b; npm test", "b": "vitest"}, "CI=true npm test"),
+        ({"test": "run-s 'is:*'", "is:a": "jest --watchAll"}, None),
+        ({"test": 'pnpm run "/^is:.*/"', "is:a": "mocha --watch"}, None),
+        ({"test": "npm run a -- --single-run", "a": "karma start"}, "npm test"),
+        ({"test": "mocha a", "a": "mocha --watch"}, "npm test"),
         ({"test": "node dist/t.js", "build": "tsc"}, "npm run build && npm test"),
         ({"test": "node dist/t.js", "build": "tsc", "pretest": "npm run build"}, "npm test"),
         ({"test": "node dist/t.js", "build": "tsc --watch"}, "npm test"),
+        ({"test": "npm run a", "a": "mocha dist", "build": "tsc"}, "npm run build && npm test"),
     ],
 )
 def test_the_script_that_tests_and_ends(look, scripts, line):
@@ -149,6 +156,7 @@ MEMBER = package("packages/a", exports={".": {"import": "./dist/a.js"}})
         ({"main": "dist/p.js"}, {"test/a.js": "import p from '../dist/p.js'"}, True),
         ({"main": "./lib/p.js"}, {"src/p.ts": "", "tests/a.js": "require('..')"}, True),
         ({"main": "./lib/p.js"}, {"tests/a.js": "require('..')"}, False),
+        ({"main": "dist/p.js"}, {"tests/a.js": "join(__dirname, '..', 'p')"}, False),
         ({"exports": "./dist/p.js"}, {"test/a.js": 'import p from "p"'}, True),
         ({"workspaces": ["packages/*"]}, MEMBER, True),
         ({"workspaces": {"packages": ["packages/a"]}}, MEMBER, True),
@@ -184,6 +192,30 @@ def test_a_member_is_installed_from_the_root(look, listing, is_member):
 def test_a_project_of_its_own_below_a_workspace(look):
     files = {"pnpm-workspace.yaml": "", **package("docs", **TEST), "docs/pnpm-lock.yaml": ""}
     assert look(files, "docs")["commands"]["setup"].endswith(" --ignore-workspace")
+
+
+@pytest.mark.parametrize(
+    ("manager", "scripts", "line"),
+    [
+        ("npm", ["mocha", None], "npm --workspaces --if-present test"),
+        ("pnpm@10.0.0", ["mocha", "vitest"], "CI=true pnpm -r test"),
+        ("npm", ["mocha", "karma start"], None),
+        ("npm", [None], None),
+        ("yarn@1.22.22", ["mocha"], None),
+    ],
+)
+def test_a_root_without_tests_runs_its_members(look, manager, scripts, line):
+    files = package(workspaces=["p/*"], packageManager=manager)
+    for number, script in enumerate(scripts):
+        files |= package(f"p/{number}", scripts={"test": script})
+    assert look(files, machine={"bin/pnpm": SCRIPT})["commands"].get("test") == line
+
+
+@pytest.mark.parametrize(("listed", "is_needed"), [({}, True), ({"deno": "2"}, False)])
+def test_a_program_that_the_test_script_starts(look, listed, is_needed):
+    scripts = {"test": "mocha && npm run other", "other": "deno test"}
+    notes = look(package(scripts=scripts, devDependencies=listed)).get("notes", [])
+    assert any("needs deno" in note for note in notes) == is_needed
 
 
 def test_a_member_without_tests_has_the_root_s(look):
@@ -227,9 +259,42 @@ def test_fields_of_the_wrong_type_are_passed_over(look):
     assert look({"package.json": f"\ufeff{text}"})["commands"]["test"] == "npm test"
 
 
+def with_jsdom(file, text):
+    return package(devDependencies={"jsdom": "*", "release-it": "*"}) | {file: text}
+
+
+def npm_lock(name):
+    entries = {
+        "node_modules/jsdom": {"version": "1.0.0"},
+        f"node_modules/{name}": {"engines": {"npm": ">=99", "node": ">=22"}},
+    }
+    return with_jsdom("package-lock.json", json.dumps({"packages": entries}, indent=2))
+
+
+def pnpm_lock(*ranges):
+    entries = "".join(
+        f"\r\n  jsdom@{number}.0.0:\r\n    resolution: {{}}\r\n    engines: {{{engines}}}\r\n"
+        for number, engines in enumerate(ranges)
+    )
+    return with_jsdom("pnpm-lock.yaml", f"a: 1\r\npackages:\r\n{entries}snapshots:\n  jsdom@1:\n")
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
+        (npm_lock("jsdom"), "the project's jsdom asks for node >=22"),
+        (npm_lock("release-it"), None),
+        (pnpm_lock("node: '>=22', npm: '>=9'", "node: ^24"), "jsdom asks for node >=22 || ^24"),
+        (pnpm_lock("node: '>=22'", "node: '>=18'"), None),
+        (pnpm_lock("node: '>=22'", "npm: '>=9'"), None),
+        (
+            with_jsdom("yarn.lock", "") | package("node_modules/jsdom", engines={"node": ">=22"}),
+            "jsdom asks for node >=22",
+        ),
+        (package(scripts={"test": "node --run a"}), "the test script asks for node >=22"),
+        (package(scripts={"test": "node --test 't/*.ts'"}), "asks for node >=22.18"),
+        (package(scripts={"test": "node --import=tsx --test a.ts"}), None),
+        (package(scripts={"test": "node t.js --run a.ts && node --test"}), None),
         (package(engines={"node": ">=22"}), "package.json asks for node >=22"),
         (package(engines={"node": "^18 || >=20"}), None),
         (package(devEngines={"runtime": {"name": "node", "version": "^22"}}), "node ^22"),
@@ -242,11 +307,11 @@ def test_fields_of_the_wrong_type_are_passed_over(look):
     ],
 )
 def test_a_node_that_is_too_old(look, files, cause):
-    found = problems(look(files, machine=node("22.9.0", ".nvm/versions/node/v22.9.0")))
+    found = problems(look(files, machine=node("22.19.0", ".nvm/versions/node/v22.19.0")))
     assert list(found) == ["old_runtime"] * bool(cause)
     if cause:
         assert f"{cause}, but node is 20.5.0" in found["old_runtime"]["cause"]
-        assert "v22.9.0/bin" in found["old_runtime"]["fix"]
+        assert "v22.19.0/bin" in found["old_runtime"]["fix"]
 
 
 @pytest.mark.parametrize(
@@ -311,7 +376,9 @@ def test_packages_that_differ_from_the_lock_file(look, file):
 def test_members_that_come_from_another_checkout(ask, look, tree):
     files = package(workspaces=["packages/*"], **TEST) | package("packages/m", name="m")
     borrowed = problems(look(files | {"node_modules": link("/elsewhere")}))
-    assert borrowed["wrong_copy"]["fix"].startswith("find node_modules -prune -type l -delete && ")
+    assert borrowed["wrong_copy"]["fix"].startswith(
+        "find node_modules -maxdepth 0 -type l -delete && "
+    )
 
     def in_worktree(modules):
         main = tree(

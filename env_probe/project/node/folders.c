@@ -7,13 +7,29 @@
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
-enum { MAX_MEMBERS = 8, MAX_PATTERNS = 20, MAX_ENTRIES = 5000 };
+enum { MAX_MEMBERS = 8, MAX_PATTERNS = 20, MAX_ENTRIES = 5000, MAX_LOCK = 32 << 20 };
 
 struct package_json node_package_in(struct probe *probe, const struct checkout *checkout,
                                     const char *folder) {
     const char *text = "";
     (void)checkout_text(probe, checkout, folder, "package.json", &text);
     return *text ? package_json_parse(&probe->arena, span_of(text)) : (struct package_json){0};
+}
+
+bool node_lists(const struct package_json *package, const char *dependency) {
+    return dependency && (texts_has(&package->dependencies, dependency) ||
+                          texts_has(&package->dev_dependencies, dependency));
+}
+
+struct span node_read_lock(struct probe *probe, const struct node *node, const char *file) {
+    const struct checkout *root = &node->root;
+    const char *path = NULL;
+    struct span text = span_of("");
+    if (checkout_file(probe, root, root->directory, file, SYS_REGULAR, &path) == 0)
+        (void)file_start(probe->real, path, MAX_LOCK, &text);
+    /* A part of the list would make a package that is there twice look changed. */
+    bool is_whole = text.length && text.length < MAX_LOCK && strlen(text.start) == text.length;
+    return is_whole ? span_trim(text) : span_of("");
 }
 
 static struct texts members_of(struct probe *probe, const struct checkout *root,

@@ -16,25 +16,33 @@ enum { LOCK_HEAD = 512, MANAGER_DEPTH = 3 };
 /* Where lock files are rivals, the first row wins. */
 static const struct node_manager managers[] = {
     [PNPM] = {"pnpm", "pnpm-lock.yaml", "install --frozen-lockfile", "install --no-lockfile",
-              "--prod=false", "run", "add", "-w", "pnpm", "10", packages_in_pnpm_lock,
-              "node_modules/.pnpm/lock.yaml"},
+              .with_dev = "--prod=false", .run = "run", .add = "add", .run_in_members = "-r",
+              .add_to_root = "-w", .package = "pnpm", .version = "10",
+              .packages_in_lock = packages_in_pnpm_lock,
+              .node_range_in_lock = node_range_in_pnpm_lock,
+              .record = "node_modules/.pnpm/lock.yaml"},
     /* It alone refuses to install a dependency that asks for a later Node. */
     [YARN_1] = {"yarn", "yarn.lock", "install --frozen-lockfile --ignore-engines",
-                "install --no-lockfile --ignore-engines", "--production=false", "run", "add", "-W",
-                "yarn", "1", packages_in_yarn_lock, NULL},
-    [YARN_2] = {"yarn", "yarn.lock", "install --immutable", "install", NULL, "run", "add", NULL,
-                "@yarnpkg/cli-dist", "4", packages_in_yarn_lock, NULL},
+                "install --no-lockfile --ignore-engines", .with_dev = "--production=false",
+                .run = "run", .add = "add", .add_to_root = "-W", .package = "yarn", .version = "1",
+                .packages_in_lock = packages_in_yarn_lock},
+    [YARN_2] = {"yarn", "yarn.lock", "install --immutable", "install", .run = "run", .add = "add",
+                .package = "@yarnpkg/cli-dist", .version = "4",
+                .packages_in_lock = packages_in_yarn_lock},
     /*
      * This installs the locked versions and writes no lock file. `npm ci` would delete node_modules
      * first, and refuses many a lock file that another version of npm wrote (npm/cli#8726).
      */
     [NPM] = {"npm", "npm-shrinkwrap.json package-lock.json", "install --no-save",
-             "install --no-save", "--include=dev", "run", "install", NULL, "npm", "10",
-             packages_in_npm_lock, "node_modules/.package-lock.json"},
-    [BUN] = {"bun", "bun.lock bun.lockb", "install --frozen-lockfile", "install --no-save", NULL,
-             "run", "add", NULL, "bun", "1", packages_in_bun_lock, NULL},
-    [DENO] = {"deno", "deno.lock", "install --frozen", "install --no-lock", NULL, "task",
-              "add --npm", NULL, "deno", "2", NULL, NULL},
+             "install --no-save", .with_dev = "--include=dev", .run = "run", .add = "install",
+             .run_in_members = "--workspaces --if-present", .package = "npm", .version = "10",
+             .packages_in_lock = packages_in_npm_lock, .node_range_in_lock = node_range_in_npm_lock,
+             .record = "node_modules/.package-lock.json"},
+    [BUN] = {"bun", "bun.lock bun.lockb", "install --frozen-lockfile", "install --no-save",
+             .run = "run", .add = "add", .run_in_members = "run --filter '*'", .package = "bun",
+             .version = "1", .packages_in_lock = packages_in_bun_lock},
+    [DENO] = {"deno", "deno.lock", "install --frozen", "install --no-lock", .run = "task",
+              .add = "add --npm", .package = "deno", .version = "2"},
 };
 
 /* From https://pnpm.io/installation#compatibility, and each release's `engines`. */

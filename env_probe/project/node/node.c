@@ -1,8 +1,6 @@
 /* Projects of npm, pnpm, yarn, bun and deno. */
 #include "env_probe/project/node/node.h"
 
-#include <string.h>
-
 #include "env_probe/read/path.h"
 
 static const char *with_option(struct arena *arena, const char *line, bool is_needed,
@@ -37,7 +35,7 @@ static const char *setup_line(struct probe *probe, const struct node *node) {
     }
     /* An install through the link would change the checkout that it leads to. */
     if (node_modules_is_borrowed(probe, node))
-        return arena_format(arena, "find node_modules -prune -type l -delete && %s", line);
+        return arena_format(arena, "find node_modules -maxdepth 0 -type l -delete && %s", line);
     return line;
 }
 
@@ -92,8 +90,6 @@ static void describe(struct project *project) {
     project->add.text = with_option(arena, arena_format(arena, "%s %s", node->typed, manager->add),
                                     is_workspace_root, manager->add_to_root);
     node_choose_scripts(project, node);
-    if (!project->is_set_up || project->build.text || project->test.text)
-        project_needs(project, arena_copy(arena, node->typed, strcspn(node->typed, " ")));
 }
 
 const struct ecosystem node_ecosystem = {"node", "Node", "package.json", describe, node_examine};

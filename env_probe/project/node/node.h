@@ -11,10 +11,13 @@ struct node_manager {
     const char *install_locked, *install_unlocked;
     const char *with_dev; /* Overrides NODE_ENV=production. NULL if the manager ignores that. */
     const char *run, *add;
-    const char *add_to_root; /* The option without which `add` refuses a workspace's root. */
-    const char *package;     /* In npm's registry. */
-    const char *version;     /* The one to fetch if the project does not say. */
+    const char *run_in_members; /* Runs a script in each member that has it. May be NULL. */
+    const char *add_to_root;    /* The option without which `add` refuses a workspace's root. */
+    const char *package;        /* In npm's registry. */
+    const char *version;        /* The one to fetch if the project does not say. */
     struct texts (*packages_in_lock)(struct arena *arena, struct span text);
+    /* NULL if the lock file does not keep the packages' `engines`. */
+    const char *(*node_range_in_lock)(struct arena *arena, struct span text, const char *name);
     const char *record; /* Its list of what it has installed, in the lock file's form; or NULL. */
 };
 
@@ -33,12 +36,16 @@ struct node {
     bool is_forced;        /* `typed` gives npx --force, which the manager inherits. */
     /* What would make a plain install leave out devDependencies: "NODE_ENV=production"; or NULL. */
     const char *omission;
+    struct texts test_commands; /* See node_commands_of. */
 };
 
 /* ---- folders.c ---- */
 
 struct package_json node_package_in(struct probe *probe, const struct checkout *checkout,
                                     const char *folder);
+bool node_lists(const struct package_json *package, const char *dependency);
+/* A lock file, or a manager's record, in the root. Empty unless it can be read whole. */
+struct span node_read_lock(struct probe *probe, const struct node *node, const char *file);
 /* Sets `root`, `root_package` and `members`. */
 void node_find_root(const struct project *project, struct node *node);
 /* The folders of the workspace's first few members. */
@@ -60,17 +67,37 @@ void node_choose_manager(struct probe *probe, struct node *node);
 /* What runs a manager that is not installed, where the project asks for no version of it. */
 const char *node_manager_fetched(struct probe *probe, const struct node_manager *manager);
 
-/* ---- scripts.c ---- */
+/* ---- commands.c, build_first.c and scripts.c ---- */
 
-/* Sets the project's `build` and `test`. */
-void node_choose_scripts(struct project *project, const struct node *node);
+/* How to make a script end, where it would wait for changes. */
+struct node_ending {
+    bool is_possible;   /* False too if there is no such script. */
+    bool needs_ci;      /* It needs CI=true. */
+    const char *option; /* It needs this option. May be NULL. */
+    bool heeds_ci;      /* CI=true would do in place of the option. */
+};
 
-/* ---- omission.c, stale.c and problems.c ---- */
+/* The simple commands of a script, of its "pre" script, and of the scripts that they call. */
+struct texts node_commands_of(struct arena *arena, const struct package_json *package,
+                              const char *script);
+/* Whether one of the space-separated words is a word of the command. */
+bool node_command_has(const char *command, const char *words);
+struct node_ending node_ending_of(struct arena *arena, const struct package_json *package,
+                                  const char *script);
+/* Whether the commands load what the package's build makes, and do not build it first. */
+bool node_tests_need_build(struct probe *probe, const struct node *node,
+                           const struct checkout *checkout, const struct package_json *package,
+                           const struct texts *commands);
+/* Sets the project's `build`, `test` and `needs`, and `test_commands`. */
+void node_choose_scripts(struct project *project, struct node *node);
+
+/* ---- old_node.c, omission.c, stale.c and problems.c ---- */
 
 /* The programs whose failure a problem can explain. */
 extern const char node_runners[];
 /* See `omission`. */
 const char *node_find_omission(struct probe *probe, const struct node *node);
+void node_report_old_node(struct project *project, const struct node *node);
 void node_report_omission(struct project *project, const struct node *node);
 void node_report_stale_packages(struct project *project, const struct node *node);
 void node_examine(struct project *project);

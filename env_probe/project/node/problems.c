@@ -3,17 +3,10 @@
 
 #include <string.h>
 
-#include "env_probe/parse/pins.h"
-#include "env_probe/project/pins.h"
-#include "env_probe/project/runtime.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
 const char node_runners[] = "node npm npx pnpm yarn bun bunx jest vitest mocha tsc tsx";
-/* What Node says of syntax, a module or a function that is later than itself. */
-static const char signs_of_old_node[] =
-    "SyntaxError|is not a function|ReferenceError|ERR_REQUIRE_ESM|ERR_UNKNOWN_BUILTIN_MODULE|"
-    "ERR_UNKNOWN_FILE_EXTENSION|bad option|Cannot find native binding";
 static const char signs_of_a_pass[] = "pass|passed|passing|PASS|ok";
 
 /* Node looks in each folder above, so a worktree inside its main checkout finds that one's. */
@@ -64,30 +57,12 @@ static void report_wrong_copy(struct project *project, const struct node *node) 
                    });
 }
 
-static void report_old_node(struct project *project, const struct node *node) {
-    struct probe *probe = project->probe;
-    struct pin pin = pin_of(probe, &project->checkout, "node");
-    const char *own = node->package.node_range;
-    const struct {
-        const char *range, *source;
-    } wishes[] = {
-        {own ? own : node->root_package.node_range, "package.json"},
-        /* A pin names one release, but any other of its major does as well. */
-        {pin_series(&probe->arena, pin.version, 1), pin.file},
-    };
-    for (size_t i = 0; i < COUNT_OF(wishes); i++)
-        if (runtime_report_if_old(project, (struct runtime_check){"node", NULL, wishes[i].range,
-                                                                  wishes[i].source,
-                                                                  signs_of_old_node, node_runners}))
-            return;
-}
-
 void node_examine(struct project *project) {
     const struct node *node = project->details;
     if (!node)
         return;
     report_wrong_copy(project, node);
-    report_old_node(project, node);
+    node_report_old_node(project, node);
     node_report_omission(project, node);
     node_report_stale_packages(project, node);
 }

@@ -4,10 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
-
-enum { MAX_LOCK = 32 << 20 };
 
 /* What code says when it was written for another version of a package. */
 static const char signs_of_other_version[] =
@@ -15,15 +12,7 @@ static const char signs_of_other_version[] =
     "Cannot find module|Cannot find package|ERR_PACKAGE_PATH_NOT_EXPORTED|ERR_REQUIRE_ESM";
 
 static struct texts packages_in(struct probe *probe, const struct node *node, const char *file) {
-    const struct checkout *root = &node->root;
-    const char *path = NULL;
-    struct span text = span_of("");
-    if (checkout_file(probe, root, root->directory, file, SYS_REGULAR, &path) == 0)
-        (void)file_start(probe->real, path, MAX_LOCK, &text);
-    /* A part of the list would make a package that is there twice look changed. */
-    if (!text.length || text.length == MAX_LOCK || strlen(text.start) < text.length)
-        return (struct texts){0};
-    return node->manager->packages_in_lock(&probe->arena, span_trim(text));
+    return node->manager->packages_in_lock(&probe->arena, node_read_lock(probe, node, file));
 }
 
 /* For a manager that keeps no record: the root's own dependencies, less those that are links. */
