@@ -98,6 +98,15 @@ static bool may_be_there(int error) {
     return !error || error == EXDEV || checkout_read_failed(error);
 }
 
+/* 0 if the folder has a file by which Node can load it. */
+static int entry_error(struct probe *probe, const struct checkout *checkout, const char *folder) {
+    const char *path = NULL;
+    int error = checkout_file(probe, checkout, folder, "package.json", SYS_REGULAR, &path);
+    return may_be_there(error)
+               ? error
+               : checkout_file(probe, checkout, folder, "index.js", SYS_REGULAR, &path);
+}
+
 bool node_has_package(struct probe *probe, const struct checkout *checkout, const char *name) {
     const char *place = path_in(probe, "node_modules", name), *path = NULL;
     for (size_t i = 0; i < checkout->folders.count; i++) {
@@ -105,7 +114,7 @@ bool node_has_package(struct probe *probe, const struct checkout *checkout, cons
         int error = checkout_file(probe, checkout, folder, place, SYS_DIRECTORY, &path);
         /* An install that was cut short leaves empty folders. A linked one needs no manifest. */
         if (!error && strstr(path, "node_modules"))
-            error = checkout_file(probe, checkout, path, "package.json", SYS_REGULAR, &path);
+            error = entry_error(probe, checkout, path);
         if (may_be_there(error))
             return true;
     }
