@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "env_probe/base/json.h"
 #include "env_probe/detect/program/program.h"
+#include "env_probe/parse/package_json.h"
 
 /*
  * The file names are from each manager's manual. A manifest is listed only if it leaves no doubt:
@@ -73,29 +73,25 @@ static const char *first_file(struct search *search, const char *folder, const c
     return NULL;
 }
 
-/* The manager in package.json's `"packageManager": "pnpm@9.1.0"`, or NULL. */
+/* The manager that package.json declares, or NULL. */
 static const struct manager *declared_in(struct search *search, const char *folder) {
     struct probe *probe = search->probe;
     const char *text = NULL;
-    const char *problem = NULL;
     if (strcmp(search->first->language, "JavaScript") != 0)
         return NULL;
     search->has_failed |=
         checkout_read_failed(checkout_text(probe, search->checkout, folder, "package.json", &text));
     if (!strstr(text, "packageManager"))
         return NULL;
-    json_t *package = parse_json_text(&probe->arena, span_trim(span_of(text)), &problem);
+    struct package_json package = package_json_parse(&probe->arena, span_of(text));
     /* For the workspace's own folder, the note on its commands tells of this. */
-    if (!package && *search->place)
+    if (!package.is_valid && *search->place)
         probe_note(probe, "%spackageManager was not read: package.json is malformed or too large",
                    search->place);
-    const char *value = text_at(package, "packageManager");
-    const struct manager *declared = NULL;
-    for (const struct manager *row = search->first; value && row < search->end; row++)
-        if (span_is((struct span){value, strcspn(value, "@")}, row->name))
-            declared = row;
-    json_decref(package);
-    return declared;
+    for (const struct manager *row = search->first; row < search->end; row++)
+        if (text_is(package.manager, row->name))
+            return row;
+    return NULL;
 }
 
 /* Whether a project of the language in hand has lines, which may do without the manager. */

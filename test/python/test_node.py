@@ -418,7 +418,7 @@ def test_members_that_come_from_another_checkout(ask, look, tree):
     ],
 )
 def test_the_cure_for_a_program(tree, monkeypatch, files, line, output, fix):
-    monkeypatch.setenv("PATH", str(tree(dict.fromkeys(["node", "npm", "npx"], SCRIPT))))
+    monkeypatch.setenv("PATH", str(tree(dict.fromkeys(["node", "npm", "npx", "corepack"], SCRIPT))))
     here = Environment(shell="/bin/dash", workspace=tree(files))
     hint = here.hint(line, output=output, status=127)
     assert hint.endswith(fix) if fix else not hint

@@ -1,6 +1,5 @@
 """`versions` against what each program reports, and `instead` by typing it."""
 
-import json
 import os
 import re
 import sys
@@ -178,21 +177,6 @@ def test_docker_compose(ask, tree):
     assert "Compose" in typed_instead(
         ask, folder, "docker-compose", "version", DOCKER_HOST=no_daemon
     )
-
-
-def test_corepack(ask, tree):
-    """The real corepack, offline, with a script in its cache in place of pnpm."""
-    cached = "cache/v1/pnpm/9.0.0"
-    record = {"bin": {"pnpm": "./pnpm.cjs"}, "hash": "sha1.0"}
-    files = {name: link(installed(f"toolchains/bin/{name}")) for name in ("node", "corepack")}
-    files |= {
-        "package.json": '{"packageManager": "pnpm@9.0.0"}',
-        f"{cached}/.corepack": json.dumps(record),
-        f"{cached}/pnpm.cjs": "console.log(process.argv[2])",
-    }
-    folder = tree(files)
-    env = {"COREPACK_HOME": f"{folder}/cache", "COREPACK_ENABLE_NETWORK": "0"}
-    assert typed_instead(ask, folder, "pnpm", "install", **env) == "install\n"
 
 
 def test_a_broken_stand_in_is_not_advised(ask):

@@ -89,6 +89,7 @@ def test_files_and_their_managers(look, files, managers):
     [
         declaring("pnpm@9.1.0+sha512.0123"),
         declaring("pnpm"),
+        json.dumps({"devEngines": {"packageManager": {"name": "pnpm"}}}),
         '\ufeff{\r\n\t"version": 1.5,\r\n\t"packageManager" : "pnpm@9"\r\n}\r\n\r\n',
     ],
 )
