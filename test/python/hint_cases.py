@@ -112,6 +112,8 @@ def line_after(hint, line):
     if found := re.fullmatch(r"(?:use|quote it:) (.*?)(?:, and end the line with (;))?", fix):
         old = word if "/bin/python" not in found[1] else re.search(r"\S*python3?\b", line)[0]
         return line.replace(old, found[1]) + (found[2] or "")
+    if found := re.fullmatch(r"run `(.*)` to make it a dependency", fix):
+        return f"{found[1]} && {line}"
     if fix == "end the first line with ;":
         return f"{line};"
     assert is_command(fix), f"the case needs `then`: {hint}"
