@@ -1,5 +1,5 @@
 /* Decides how a line will be read, judges it, and judges its rewrite in turn. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include "env_probe/check/rules/rules.h"
 #include "env_probe/read/host.h"

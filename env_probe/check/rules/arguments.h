@@ -1,7 +1,7 @@
 /* Tells the words that the shell is meant to expand from the patterns that a program reads. */
 #pragma once
 
-#include "env_probe/check/step.h"
+#include "env_probe/line/line.h"
 
 struct argument {
     const struct shell_word *word;

@@ -1,7 +1,7 @@
 /* The rules, as the walker calls them. Each is in a file of its own. */
 #pragma once
 
-#include "env_probe/check/step.h"
+#include "env_probe/line/line.h"
 
 /* For each simple command, and each command that a wrapper starts. */
 void judge_builtins(const struct step *step);

@@ -1,4 +1,4 @@
-#include "env_probe/check/known_shell.h"
+#include "env_probe/line/known_shell.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Follows the script that a line hands to another shell, with -c or in a heredoc. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 

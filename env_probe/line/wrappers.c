@@ -1,5 +1,5 @@
 /* Sees through the commands that start another: env, sudo, timeout, xargs, find -exec and so on. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 

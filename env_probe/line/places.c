@@ -1,5 +1,5 @@
 /* The only two places in which `check` looks: the workspace and PATH. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <errno.h>
 #include <string.h>

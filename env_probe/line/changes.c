@@ -2,7 +2,7 @@
  * Keeps track of what the commands so far may have changed. A command may have changed any file and
  * installed anything, unless a table here says that it cannot.
  */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "env_probe/check/check.h"
-#include "env_probe/check/known_shell.h"
+#include "env_probe/line/known_shell.h"
 #include "env_probe/cure/cure.h"
 #include "env_probe/parse/shell.h"
 

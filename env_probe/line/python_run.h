@@ -1,7 +1,7 @@
 /* How a step starts Python: which one, with which sys.path, and on which code. */
 #pragma once
 
-#include "env_probe/check/step.h"
+#include "env_probe/line/line.h"
 #include "env_probe/detect/python/python_path.h"
 
 struct python_run {

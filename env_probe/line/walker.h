@@ -1,7 +1,7 @@
 /* One pass over a line: the state that the walker's files share. Rules see only step.h. */
 #pragma once
 
-#include "env_probe/check/step.h"
+#include "env_probe/line/line.h"
 
 enum { MAX_LOOKUPS = 256, MAX_FUNCTIONS = 64, MAX_VARIABLES = 64, MAX_EDITS = 32 };
 

@@ -1,5 +1,5 @@
 /* Collects the findings, and the edits that make the rewrite. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 

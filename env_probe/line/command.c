@@ -1,5 +1,5 @@
 /* Turns a simple command into steps, and shows each to the rules. */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The options are those of CPython's manual, "Command line and environment". */
-#include "env_probe/check/rules/python_run.h"
+#include "env_probe/line/python_run.h"
 
 #include <string.h>
 

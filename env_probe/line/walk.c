@@ -2,7 +2,7 @@
  * Follows a script's control flow. It never works out how a test will turn out: a command is sure
  * to matter only if the line goes wrong either way.
  */
-#include "env_probe/check/flow/pass.h"
+#include "env_probe/line/walker.h"
 
 #include <string.h>
 
