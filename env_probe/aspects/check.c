@@ -17,7 +17,7 @@ static json_t *render_finding(struct probe *probe, const struct finding *finding
 
 json_t *aspect_check(struct probe *probe, const struct arguments *arguments) {
     struct verdict verdict =
-        check_line(probe, span_of(arguments->command), CHECK_BEFORE_RUN, ALL_KINDS);
+        check_line(line_read(probe, span_of(arguments->command), false), ALL_KINDS);
     json_t *answer = json_object(), *problems = json_array();
     for (size_t i = 0; i < verdict.count && i < MAX_PROBLEMS; i++)
         if (json_array_append_new(problems, render_finding(probe, &verdict.findings[i])) != 0)

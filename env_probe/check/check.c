@@ -1,12 +1,22 @@
-/* Decides how a line will be read, judges it, and judges its rewrite in turn. */
-#include "env_probe/line/walker.h"
+/* Shows a line's steps to the rules, and judges its rewrite in turn. */
+#include "env_probe/check/pass.h"
 
 #include "env_probe/check/rules/rules.h"
-#include "env_probe/read/host.h"
-#include "env_probe/read/process.h"
 
 /* A fix can uncover a problem: once `source x` has a shell, that shell may lack `source`. */
 enum { MAX_ROUNDS = 4 };
+
+static const struct {
+    unsigned kinds;
+    void (*judge)(const struct step *step);
+} program_rules[] = {
+    {KIND_BIT(FINDING_SYNTAX), judge_builtins},
+    {KIND_BIT(FINDING_PROGRAM), judge_program},
+    {KIND_BIT(FINDING_MODULE) | KIND_BIT(FINDING_INSTALL), judge_modules},
+    {KIND_BIT(FINDING_OPTION), judge_options},
+    {KIND_BIT(FINDING_INSTALL), judge_installs},
+    {KIND_BIT(FINDING_REFUSED), judge_refused_script},
+};
 
 const char *finding_kind_name(enum finding_kind kind) {
     static const char *const names[] = {"program", "module",  "syntax", "no_shell",
@@ -14,121 +24,88 @@ const char *finding_kind_name(enum finding_kind kind) {
     return names[kind];
 }
 
-static void judge_without_shell(struct pass *pass, struct context context) {
-    static const struct known_shell no_shell = {.family = IN_NO_SHELL, .name = "the host"};
-    struct step step = step_for(pass, NULL, context);
-    if (context.shell->family != IN_FOREIGN) {
-        if (judge_no_shell(&step, pass->line))
-            return;
-    } else if (pass->probe->platform == SYS_WINDOWS) {
-        judge_foreign_syntax(&step, pass->line);
-        return;
+static void judge_step(const struct pass *pass, const struct step *step) {
+    if (step->script)
+        judge_script_syntax(step, step->script);
+    else if (!step->wrapper)
+        judge_command_syntax(step);
+    for (size_t i = 0; step->typed && !step->is_computed && i < COUNT_OF(program_rules); i++)
+        if (pass->kinds & program_rules[i].kinds)
+            program_rules[i].judge(step);
+}
+
+/* Returns whether every part could be judged. */
+static bool judge_line(struct pass *pass) {
+    struct line *line = pass->line;
+    bool is_foreign = line->whole.shell->family == IN_FOREIGN;
+    if (line->given == HOST_GIVES_NO_SHELL && !is_foreign &&
+        judge_no_shell(&line->whole, line->text))
+        return true;
+    if (line->is_guess) {
+        if (is_foreign && line->given != HOST_MAY_GIVE_SHELL)
+            judge_foreign_syntax(&line->whole, line->text);
+        return false;
     }
-    struct shell_script as_run = shell_split(&pass->probe->arena, pass->line);
-    context.shell = &no_shell;
-    walk_script(pass, &as_run, context);
+    for (const struct step *step = line->steps; step; step = step->next)
+        if (!step->runner)
+            judge_step(pass, step);
+    pass->was_judged = true;
+    return line->is_complete;
 }
 
-static void find_workspace(struct pass *pass) {
-    struct probe *probe = pass->probe;
-    const char *real = NULL;
-    /* On Windows we cannot follow links, so we could not tell where a path leads. */
-    if (probe->platform != SYS_WINDOWS && command_directory(probe, &pass->given_workspace) == 0 &&
-        command_directory_resolved(probe, &real) == 0)
-        pass->workspace = pass->directory = real;
-}
-
-static void judge_once(struct pass *pass, const struct known_shell *shell) {
-    struct context context = {.shell = shell, .is_last = true};
-    find_workspace(pass);
-    enum host_shell given = host_shell_for(pass->probe, pass->line);
-    if (given == HOST_MAY_GIVE_SHELL) {
-        pass->verdict.complete = false;
-    } else if (given == HOST_GIVES_NO_SHELL) {
-        judge_without_shell(pass, context);
-    } else if (shell->family == IN_FOREIGN) {
-        struct step step = step_for(pass, NULL, context);
-        judge_foreign_syntax(&step, pass->line);
-    } else {
-        struct shell_script script = shell_parse(&pass->probe->arena, pass->line, 0);
-        walk_script(pass, &script, context);
-    }
-}
-
-static struct known_shell find_shell(struct probe *probe) {
-    struct command_shell shell = command_shell_find(probe);
-    /* A host with no shell at all still gets lines that were written for a POSIX one. */
-    return shell.name ? known_shell_of(&shell) : (struct known_shell){.family = IN_OTHER_POSIX};
-}
-
-struct request {
-    struct probe *probe;
-    struct span line; /* As it was given. */
-    enum check_time time;
-    unsigned kinds;
-    struct verdict verdict; /* So far. */
-};
-
-/* One pass. It adds to the findings of the passes before it. NULL when out of memory. */
-static struct pass *judge_pass(const struct request *request, struct span line,
-                               const struct known_shell *shell) {
-    struct pass *pass = arena_allocate(&request->probe->arena, sizeof *pass);
+/* One pass. It adds to the findings of the pass before it, if any. NULL when out of memory. */
+static struct pass *judge_pass(struct line *line, unsigned kinds, const struct pass *before) {
+    struct pass *pass = line ? arena_allocate(&line->probe->arena, sizeof *pass) : NULL;
     if (!pass)
         return NULL;
-    pass->probe = request->probe;
+    line->reader = pass;
     pass->line = line;
-    pass->kinds = request->kinds;
-    pass->is_rewrite = line.start != request->line.start;
-    pass->time = pass->is_rewrite ? CHECK_BEFORE_RUN : request->time;
-    pass->verdict = request->verdict;
-    judge_once(pass, shell);
+    pass->kinds = kinds;
+    pass->is_rewrite = before;
+    pass->verdict = before ? before->verdict : (struct verdict){.complete = true};
+    pass->verdict.limit = line->limit;
+    pass->verdict.complete &= !line->limit && judge_line(pass);
     return pass;
 }
 
+static struct pass *judge_rewrite(const struct pass *before, const char *text) {
+    return judge_pass(line_read(before->line->probe, span_of(text), false), before->kinds, before);
+}
+
 /* A later fix may remove the need for a shell, and a ; changes which permission rules match. */
-static const char *without_needless_semicolon(const struct request *request, struct span rewrite,
-                                              const struct known_shell *shell) {
-    if (!span_ends(rewrite, ";") || span_find(request->line, ";"))
+static const char *without_needless_semicolon(struct span given, const struct pass *last) {
+    struct span rewrite = last->line->text;
+    if (!span_ends(rewrite, ";") || span_find(given, ";"))
         return rewrite.start;
-    const char *shorter = arena_copy(&request->probe->arena, rewrite.start, rewrite.length - 1);
-    const struct pass *pass = judge_pass(request, span_of(shorter), shell);
-    bool is_same_line = span_is(span_trim(request->line), shorter);
-    return pass && pass->was_parsed && !pass->has_problem && !is_same_line ? shorter
+    const char *shorter = arena_copy(&last->line->probe->arena, rewrite.start, rewrite.length - 1);
+    const struct pass *pass = judge_rewrite(last, shorter);
+    bool is_same_line = span_is(span_trim(given), shorter);
+    return pass && pass->was_judged && !pass->has_problem && !is_same_line ? shorter
                                                                            : rewrite.start;
 }
 
 /* Another spelling of a denied command could pass the rule that denies it. */
-static void keep_to_deny_rules(struct request *request) {
-    struct verdict *verdict = &request->verdict;
-    bool is_denied =
-        verdict->count && host_ruling_on(request->probe, request->line) == HOST_DENIES_ONE;
+static void keep_to_deny_rules(const struct line *line, struct verdict *verdict) {
+    bool is_denied = verdict->count && host_ruling_on(line->probe, line->text) == HOST_DENIES_ONE;
     for (size_t i = 0; is_denied && i < verdict->count; i++)
         verdict->findings[i].fix = NULL;
-    if (is_denied || (verdict->rewrite && !host_may_advise(request->probe, verdict->rewrite)))
+    if (is_denied || (verdict->rewrite && !host_may_advise(line->probe, verdict->rewrite)))
         verdict->rewrite = NULL;
 }
 
-struct verdict check_line(struct probe *probe, struct span line, enum check_time time,
-                          unsigned kinds) {
-    if (line.length > SHELL_MAX_BYTES)
-        return (struct verdict){.limit = "the command is over the limit of 128 KiB"};
-    struct known_shell shell = find_shell(probe);
-    struct request request = {probe, line, time, kinds, {.complete = true}};
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        struct pass *pass = judge_pass(&request, line, &shell);
-        if (!pass)
-            break;
-        request.verdict = pass->verdict;
-        if (!pass->has_problem) {
-            if (round && pass->was_parsed)
-                request.verdict.rewrite = without_needless_semicolon(&request, line, &shell);
-            break;
-        }
+struct verdict check_line(struct line *line, unsigned kinds) {
+    const struct pass *pass = judge_pass(line, kinds, NULL);
+    for (int round = 1; pass && pass->has_problem && round < MAX_ROUNDS; round++) {
         const char *rewritten = rewritten_line(pass);
         if (!rewritten)
             break;
-        line = span_of(rewritten);
+        pass = judge_rewrite(pass, rewritten);
     }
-    keep_to_deny_rules(&request);
-    return request.verdict;
+    if (!pass)
+        return (struct verdict){0};
+    struct verdict verdict = pass->verdict;
+    if (pass->is_rewrite && pass->was_judged && !pass->has_problem)
+        verdict.rewrite = without_needless_semicolon(line->text, pass);
+    keep_to_deny_rules(line, &verdict);
+    return verdict;
 }

@@ -1,7 +1,7 @@
 /* Judges a command line against this machine. Nothing is run. */
 #pragma once
 
-#include "env_probe/read/probe.h"
+#include "env_probe/line/line.h"
 
 enum finding_kind {
     FINDING_PROGRAM,
@@ -16,8 +16,8 @@ const char *finding_kind_name(enum finding_kind kind);
 
 struct finding {
     enum finding_kind kind;
-    const char *word;    /* What is at fault. There is one finding for each kind and word. */
-    struct span command; /* The part of the line in which it was first met, if that is known. */
+    const char *word; /* What is at fault. There is one finding for each kind and word. */
+    const struct shell_command *command; /* In which it was first met; or NULL. */
     const char *why;
     const char *fix;    /* NULL if we know none. */
     bool is_news;       /* `why` is worth a hint even without a fix. */
@@ -41,17 +41,11 @@ struct verdict {
     const char *limit;   /* Names the limit of size or depth that the line is past, or NULL. */
 };
 
-enum check_time {
-    CHECK_BEFORE_RUN,
-    CHECK_AFTER_RUN, /* The files that the line writes are there to be read. */
-};
-
 #define KIND_BIT(kind) (1u << (kind))
 #define ALL_KINDS (~0u)
 
 /*
  * `kinds` has the KIND_BIT of each kind to judge. Without `program`, `module` and `install`, PATH
- * is searched only for a name whose own rule needs it. The caller has run host_prepare_commands.
+ * is searched only for a name whose own rule needs it. `line` may be NULL.
  */
-struct verdict check_line(struct probe *probe, struct span line, enum check_time time,
-                          unsigned kinds);
+struct verdict check_line(struct line *line, unsigned kinds);

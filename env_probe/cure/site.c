@@ -20,6 +20,17 @@ struct site site_of(struct probe *probe, struct span line) {
     return site;
 }
 
+struct site site_of_step(const struct step *step) {
+    struct site site = site_of(step->probe, step->line->text);
+    if (step->directory)
+        site = site_in(site, step->directory);
+    else if (step->workspace || step->changed & CHANGED_DIRECTORY)
+        site.checkout.folders.count = 0;
+    if (step->typed)
+        site.word = step->words->source;
+    return site;
+}
+
 struct site site_in(struct site site, const char *directory) {
     site.checkout = checkout_at(site.probe, site.checkout, directory);
     return site;

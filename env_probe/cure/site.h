@@ -3,6 +3,7 @@
 
 #include "env_probe/detect/repository/checkout.h"
 #include "env_probe/detect/shell/quote.h"
+#include "env_probe/line/line.h"
 
 struct site {
     struct probe *probe;
@@ -16,6 +17,8 @@ struct site {
 
 /* For a command that ran where its line began. */
 struct site site_of(struct probe *probe, struct span line);
+/* For a step of a line. It has no folders if the walker does not know where the step runs. */
+struct site site_of_step(const struct step *step);
 /* The same site, in another link-free folder of the project. */
 struct site site_in(struct site site, const char *directory);
 /* The same site, but with the project of a script's folder, if that lies further down. */

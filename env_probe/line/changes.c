@@ -1,155 +1,143 @@
 /*
  * Keeps track of what the commands so far may have changed. A command may have changed any file and
- * installed anything, unless a table here says that it cannot.
+ * installed anything, unless its row in programs.c says that it cannot.
  */
 #include "env_probe/line/walker.h"
 
 #include <string.h>
 
-#include "env_probe/read/files.h"
-#include "env_probe/read/variables.h"
+enum { MAX_VARIABLES = 128 };
 
-/* These change nothing, but through a redirection. */
-static const char readers[] =
-    ": [ base64 basename bc break cat cksum cmp column comm command continue cut date df diff "
-    "dirname du echo egrep env exec exit expr false fgrep file fold free grep head hexdump "
-    "hostname id jobs jq kill ls md5sum nl nproc od paste pgrep pkill printenv printf ps pwd "
-    "readlink realpath return rev rg seq sha1sum sha256sum shift sleep stat strings sudo tac tail "
-    "test time tr trap tree true type ulimit umask uname uptime wait wc whereis which whoami xargs";
-/* These make no file executable, so they install nothing. */
-static const char plain_writers[] = "awk find mkdir rm rmdir sed sort tee touch uniq";
+static const char directory_commands[] = "cd chdir popd pushd";
+/* These change what a name runs, in ways that we do not follow. */
+static const char naming_commands[] = "alias autoload deactivate enable hash module nvm zmodload";
+static const char option_commands[] = "emulate set setopt shopt unsetopt";
+static const char variable_commands[] =
+    "declare export let local mapfile read readarray readonly typeset unset";
 
-static const struct variable *find_variable(const struct pass *pass, struct span name) {
-    for (size_t i = 0; i < pass->variable_count; i++) {
-        struct span each = pass->variables[i].name;
-        if (each.length == name.length && memcmp(each.start, name.start, name.length) == 0)
-            return &pass->variables[i];
-    }
-    return NULL;
+static const struct variable *find_variable(const struct variable *each, struct span name) {
+    while (each && (each->name.length != name.length ||
+                    memcmp(each->name.start, name.start, name.length) != 0))
+        each = each->earlier;
+    return each;
 }
 
-bool step_may_have_set(const struct step *step, const char *names) {
-    for (size_t i = 0; i < step->pass->variable_count; i++) {
-        struct span name = step->pass->variables[i].name;
+bool step_has_set(const struct step *step, const char *names) {
+    for (const struct variable *each = step->variables; each; each = each->earlier) {
+        struct span name = each->name;
         const char *underscore = span_find(name, "_");
         if (span_among(name, names) ||
             (underscore &&
              span_among((struct span){name.start, (size_t)(underscore - name.start) + 1}, names)))
             return true;
     }
-    return step->changed & CHANGED_VARIABLES;
+    return false;
+}
+
+bool step_may_have_set(const struct step *step, const char *names) {
+    return step->changed & CHANGED_VARIABLES || step_has_set(step, names);
 }
 
 const char *step_value_of(const struct step *step, struct span name) {
-    const struct variable *variable = find_variable(step->pass, name);
+    const struct variable *variable = find_variable(step->variables, name);
     return variable && !(step->changed & CHANGED_VARIABLES) ? variable->value : NULL;
 }
 
 bool step_files_may_differ(const struct step *step) {
-    return step->pass->time == CHECK_BEFORE_RUN && step->changed & CHANGED_FILES;
+    return !step->line->has_run && step->changed & CHANGED_FILES;
 }
 
-static void note_unseen_script(struct pass *pass) {
-    pass->changed |=
+static void note_unseen_script(struct walker *walker) {
+    walker->changed |=
         CHANGED_PATH | CHANGED_INSTALLED | CHANGED_VARIABLES | CHANGED_FILES | CHANGED_OPTIONS;
+    walker->state.activation = NULL;
 }
 
-void note_anything_changed(struct pass *pass) {
-    note_unseen_script(pass);
-    pass->verdict.complete = false;
+void note_anything_changed(struct walker *walker) {
+    note_unseen_script(walker);
+    walker->line->is_complete = false;
 }
 
-static void note_variable(struct pass *pass, struct span name, const char *value) {
-    const struct variable *old = find_variable(pass, name);
+static void note_variable(struct walker *walker, struct span name, const char *value) {
+    const struct variable *old = find_variable(walker->variables, name);
     bool is_computed = span_find(name, SHELL_UNKNOWN_PART);
-    if (is_computed || span_is_any_case(name, "PATH"))
-        pass->changed |= CHANGED_PATH;
-    if (old)
-        pass->variables[old - pass->variables].value = NULL;
-    else if (is_computed || pass->variable_count == MAX_VARIABLES)
-        pass->changed |= CHANGED_VARIABLES;
-    else
-        pass->variables[pass->variable_count++] = (struct variable){name, value};
+    if (is_computed || span_is_any_case(name, "PATH")) {
+        walker->changed |= CHANGED_PATH;
+        walker->state.activation = NULL;
+    }
+    if (old && !old->value)
+        return;
+    struct variable *variable = is_computed || walker->variable_count == MAX_VARIABLES
+                                    ? NULL
+                                    : arena_allocate(&walker->line->probe->arena, sizeof *variable);
+    if (!variable) {
+        walker->changed |= CHANGED_VARIABLES;
+        return;
+    }
+    *variable = (struct variable){name, old ? NULL : value, walker->variables};
+    walker->variables = variable;
+    walker->variable_count++;
 }
 
-void note_assignment(struct pass *pass, const struct shell_word *word) {
+void note_assignment(struct walker *walker, const struct shell_word *word) {
     struct span name = {word->text, strcspn(word->text, "[+=")};
     bool is_known = word->text[name.length] == '=' && shell_literal(word);
-    note_variable(pass, name, is_known ? word->text + name.length + 1 : NULL);
+    note_variable(walker, name, is_known ? word->text + name.length + 1 : NULL);
 }
 
-void note_side_effects(const struct step *step) {
-    for (const struct shell_redirect *each = step->command->redirects; each; each = each->next)
+void note_side_effects(struct walker *walker, const struct shell_command *command) {
+    for (const struct shell_redirect *each = command->redirects; each; each = each->next)
         if (strchr(each->symbol, '>') && !span_starts(span_of(each->target->text), "/dev/") &&
             !(text_is(each->symbol, ">&") && text_among(each->target->text, "1 2 -")))
-            step->pass->changed |= CHANGED_FILES;
-    for (const struct shell_mark *mark = step->command->marks; mark; mark = mark->next) {
+            walker->changed |= CHANGED_FILES;
+    for (const struct shell_mark *mark = command->marks; mark; mark = mark->next) {
         const char *end = mark->source.start + mark->source.length;
         if (mark->construct == SHELL_VARIABLE && mark->source.start[-1] == '{' &&
             strchr(":=", *end)) /* ${x:=1} */
-            note_variable(step->pass, mark->source, NULL);
+            note_variable(walker, mark->source, NULL);
     }
 }
 
-static void note_directory(const struct step *step) {
-    const struct shell_word *operand = step->words->next;
-    const char *name = operand && !operand->next ? shell_literal(operand) : NULL, *path = NULL;
-    /* A folder that is there now keeps its place, whatever the line writes first. */
-    struct step now = *step;
-    now.changed &= ~(unsigned)CHANGED_FILES;
-    /* The shell takes .. off the name that it came by, and the kernel off the real one. */
-    bool is_followed = name && *name != '-' && !strstr(name, "..") && !step->unsure &&
-                       !variable_nonempty(step->probe, "CDPATH") &&
-                       !step_may_have_set(step, "CDPATH") &&
-                       step_find_file(&now, name, &path) == FILE_INSIDE &&
-                       file_is_directory(step->probe->real, path);
-    step->pass->directory = is_followed ? path : NULL;
+/* `set -eu` and `set -o pipefail` do not change how a word is read. */
+static bool is_plain_option(const struct step *step, const char *option) {
+    return text_is(step->typed, "set") && (text_among(option, "errexit nounset pipefail xtrace") ||
+                                           !option[strspn(option, "-+euxvo")]);
 }
 
 /* Returns false if the step is not about the shell's own state. */
-static bool note_shell_state(const struct step *step) {
-    struct pass *pass = step->pass;
+static bool note_shell_state(struct walker *walker, const struct step *step) {
     const struct shell_word *word = step->words->next;
-    if (text_among(step->typed, ". source eval builtin")) {
-        note_unseen_script(pass);
-        pass->verdict.complete &= text_among(step->typed, ". source");
-        pass->directory = NULL;
-    } else if (text_among(step->typed, "cd chdir pushd popd")) {
-        note_directory(step);
-    } else if (text_among(step->typed,
-                          "alias hash enable autoload zmodload module nvm deactivate") ||
+    if (text_among(step->typed, ". source")) {
+        note_unseen_script(walker);
+        note_sourced_script(walker, step);
+    } else if (text_among(step->typed, "builtin eval")) {
+        note_anything_changed(walker);
+        walker->state.directory = NULL;
+    } else if (text_among(step->typed, directory_commands)) {
+        note_cd(walker, step);
+    } else if (text_among(step->typed, naming_commands) ||
                (word && text_is(word->text, "activate"))) {
-        note_unseen_script(pass);
-    } else if (text_among(step->typed, "set shopt setopt unsetopt emulate")) {
+        note_unseen_script(walker);
+    } else if (text_among(step->typed, option_commands)) {
         for (; word; word = word->next)
-            if (!text_is(step->typed, "set") ||
-                !(text_among(word->text, "pipefail errexit nounset xtrace") ||
-                  !word->text[strspn(word->text, "-+euxvo")]))
-                pass->changed |= CHANGED_OPTIONS;
-    } else if (text_among(
-                   step->typed,
-                   "export unset local declare typeset readonly read let mapfile readarray")) {
+            walker->changed |= is_plain_option(step, word->text) ? 0 : CHANGED_OPTIONS;
+    } else if (text_among(step->typed, variable_commands)) {
         for (; word; word = word->next)
-            note_assignment(pass, word);
+            note_assignment(walker, word);
     } else {
         return false;
     }
     return true;
 }
 
-static bool only_reads(const struct step *step) {
-    const struct shell_word *first = step->words->next;
-    return text_among(step->name, readers) ||
-           (first && !first->next && text_among(first->text, "--version -V --help")) ||
-           (first && text_is(step->name, "git") &&
-            text_among(first->text, "diff log show status")) ||
-           /* A program that is missing never starts. Only a pass that judges programs knows. */
-           (step->pass->kinds & KIND_BIT(FINDING_PROGRAM) && !(step->changed & CHANGED_INSTALLED) &&
-            step_program(step).state == PROGRAM_MISSING);
+/* Once the line has run, the output tells more than this search of PATH would. */
+static bool will_not_start(const struct step *step) {
+    return !step->line->has_run && !step->runner && !(step->changed & CHANGED_INSTALLED) &&
+           step_program(step).state == PROGRAM_MISSING;
 }
 
-void note_changes(const struct step *step) {
-    if (!note_shell_state(step) && !only_reads(step))
-        step->pass->changed |=
-            CHANGED_FILES | (text_among(step->name, plain_writers) ? 0 : CHANGED_INSTALLED);
+void note_changes(struct walker *walker, const struct step *step) {
+    if (!note_shell_state(walker, step) && !step_is(step, ONLY_READS) && !will_not_start(step))
+        walker->changed |=
+            CHANGED_FILES | (step_is(step, INSTALLS_NOTHING) ? 0 : CHANGED_INSTALLED);
 }

@@ -46,34 +46,45 @@ static struct command_shell shell_at(struct probe *probe, const char *path) {
     return shell;
 }
 
-bool walk_inner_shell(const struct step *step, struct context context) {
-    if (!text_among(step->name, "sh bash dash ash zsh ksh mksh"))
-        return false;
-    struct pass *pass = step->pass;
-    context.changed = step->changed;
-    struct span text = find_script(step, &context.changed);
-    if (!text.start)
-        return false;
-    struct known_shell shell = {.family = IN_OTHER_POSIX};
+static const struct known_shell *find_inner_shell(const struct step *step) {
+    struct known_shell *shell = arena_allocate(&step->probe->arena, sizeof *shell);
+    if (!shell)
+        return NULL;
     const char *path =
         text_among(step->typed, "/bin/sh /bin/bash") ? step->typed : step_program(step).path;
     if (path && step_spend_lookup(step)) {
         struct command_shell found = shell_at(step->probe, path);
-        shell = known_shell_of(&found);
+        *shell = known_shell_of(&found);
     }
-    if (shell.family == IN_FOREIGN)
-        shell = (struct known_shell){.family = IN_OTHER_POSIX};
-    if (shell.family & IN_ANY_BASH && step_may_have_set(step, "BASH_ENV"))
-        context.changed |= CHANGED_PATH;
-    shell.is_inner = true;
-    context.shell = &shell;
-    context.as_other_user = step->as_other_user;
-    context.unsure = step->unsure;
+    if (!(shell->family & IN_ANY_SHELL))
+        *shell = (struct known_shell){.family = IN_OTHER_POSIX};
+    shell->is_inner = true;
+    return shell;
+}
 
-    const char *directory = pass->directory;
-    pass->directory = step->directory;
-    struct shell_script script = shell_parse(&step->probe->arena, text, context.depth);
-    walk_script(pass, &script, context);
-    pass->directory = directory;
+bool walk_inner_shell(struct walker *walker, const struct step *step,
+                      const struct context *context) {
+    unsigned changed = step->changed;
+    struct span text = step_is(step, SHELL) ? find_script(step, &changed) : (struct span){0};
+    const struct known_shell *shell = text.start ? find_inner_shell(step) : NULL;
+    if (!shell)
+        return false;
+    if (shell->family & IN_ANY_BASH && step_may_have_set(step, "BASH_ENV"))
+        changed |= CHANGED_PATH;
+    struct context inner = *context;
+    inner.around.command = NULL;
+    inner.around.words = NULL;
+    inner.around.shell = shell;
+    inner.around.changed = changed;
+    inner.around.runner = step->runner;
+    inner.around.time_limit = step->time_limit;
+    inner.around.has_input = step->has_input;
+    inner.around.as_other_user = step->as_other_user;
+    inner.around.unsure = step->unsure;
+
+    struct shell_state state = walker->state;
+    walker->state.directory = step->directory;
+    walk_script(walker, shell_parse(&step->probe->arena, text, inner.depth), &inner);
+    walker->state = state;
     return true;
 }

@@ -1,4 +1,4 @@
-/* The shells whose language `check` reads, and their built-in commands. */
+/* The shells whose language we read, and their built-in commands. */
 #pragma once
 
 #include "env_probe/detect/shell/command_shell.h"

@@ -1,8 +1,8 @@
 /* How a step starts Python: which one, with which sys.path, and on which code. */
 #pragma once
 
-#include "env_probe/line/line.h"
 #include "env_probe/detect/python/python_path.h"
+#include "env_probe/line/line.h"
 
 struct python_run {
     struct python python;
@@ -17,7 +17,3 @@ struct python_run {
 bool python_run_of(const struct step *step, struct python_run *run);
 /* The Python that the step's program, a script such as pip, names in its #! line. */
 bool python_behind_script(const struct step *step, struct python *python);
-
-/* pip.c. `arguments` are those that pip gets. */
-void judge_pip(const struct step *step, const struct python *python,
-               const struct shell_word *arguments);

@@ -6,78 +6,82 @@
 
 #include <string.h>
 
-#include "env_probe/check/rules/rules.h"
-
 /* NOLINTBEGIN(misc-no-recursion): walk_list bounds the depth. */
 
-static void walk_list(struct pass *pass, const struct shell_command *first, struct context context);
+static void walk_list(struct walker *walker, const struct shell_command *first,
+                      const struct context *context);
 
 /* Walks what runs in a copy of the shell, where `cd` and `exit` do not last. */
-static void walk_apart(struct pass *pass, const struct shell_command *first,
-                       struct context context) {
-    const char *directory = pass->directory;
-    bool may_have_left = pass->may_have_left;
-    context.is_apart = context.depth > 0;
-    walk_list(pass, first, context);
-    pass->directory = directory;
-    pass->may_have_left = may_have_left;
+static void walk_apart(struct walker *walker, const struct shell_command *first,
+                       struct context *context) {
+    struct shell_state state = walker->state;
+    context->is_apart = context->depth > 0;
+    walk_list(walker, first, context);
+    walker->state = state;
 }
 
 /* For if, while, until and case. Only a first condition is sure to run. */
-static void walk_branches(struct pass *pass, const struct shell_command *command,
-                          struct context context) {
+static void walk_branches(struct walker *walker, const struct shell_command *command,
+                          struct context *context) {
     bool has_conditions = command->kind != SHELL_CASE, is_condition = has_conditions;
-    context.is_last = false;
+    bool guarded = context->around.guarded;
+    context->is_last = false;
+    if (command->kind == SHELL_WHILE || command->kind == SHELL_UNTIL)
+        context->around.loop = command;
     for (const struct shell_body *body = command->bodies; body; body = body->next) {
-        struct context own = context;
-        own.guarded |= is_condition && body->next;
-        own.unsure |= !has_conditions || body != command->bodies;
-        walk_list(pass, body->first, own);
+        const char *before = walker->state.directory;
+        context->around.guarded = guarded || (is_condition && body->next);
+        context->around.unsure |= !has_conditions || body != command->bodies;
+        walk_list(walker, body->first, context);
+        doubt_directory(walker, before);
         is_condition = has_conditions && !is_condition;
     }
 }
 
 /* The body runs at least once if a value is written out, as a glob is even without a match. */
-static void walk_for(struct pass *pass, const struct shell_command *loop, struct context context) {
+static void walk_for(struct walker *walker, const struct shell_command *loop,
+                     struct context *context) {
+    const char *before = walker->state.directory;
     const struct shell_word *value = loop->words ? loop->words->next : NULL;
     while (value && value->traits & SHELL_SPLITS)
         value = value->next;
     if (loop->words)
-        note_assignment(pass, loop->words);
-    context.unsure |= !value;
-    context.is_last = false;
-    walk_list(pass, loop->bodies->first, context);
+        note_assignment(walker, loop->words);
+    context->around.unsure |= !value;
+    context->is_last = false;
+    walk_list(walker, loop->bodies->first, context);
+    doubt_directory(walker, before);
 }
 
-static struct function *find_function(struct pass *pass, const char *name) {
-    for (size_t i = pass->function_count; i--;)
-        if (strcmp(pass->functions[i].name, name) == 0)
-            return &pass->functions[i];
+static struct function *find_function(struct walker *walker, const char *name) {
+    for (size_t i = walker->function_count; i--;)
+        if (strcmp(walker->functions[i].name, name) == 0)
+            return &walker->functions[i];
     return NULL;
 }
 
-static void define_function(struct pass *pass, const struct shell_command *definition) {
+static void define_function(struct walker *walker, const struct shell_command *definition) {
     /* bash and zsh call this function in place of each missing program. */
     if (span_starts(definition->words->source, "command_not_found_handle"))
-        pass->changed |= CHANGED_PATH;
-    if (pass->function_count < MAX_FUNCTIONS)
-        pass->functions[pass->function_count++] =
+        walker->changed |= CHANGED_PATH;
+    if (walker->function_count < MAX_FUNCTIONS)
+        walker->functions[walker->function_count++] =
             (struct function){definition->words->text, definition->bodies->first, false};
     else
-        note_anything_changed(pass);
+        note_anything_changed(walker);
 }
 
-bool walk_function(struct pass *pass, const char *name, struct context context) {
-    struct function *function = find_function(pass, name);
+bool walk_function(struct walker *walker, const char *name, const struct context *context) {
+    struct function *function = find_function(walker, name);
     if (!function)
         return false;
     /* Only the first call is followed, which keeps the walk linear and ends a recursion. */
     if (function->was_walked) {
-        pass->directory = NULL;
+        walker->state.directory = NULL;
         return true;
     }
     function->was_walked = true;
-    walk_list(pass, function->body, context);
+    walk_list(walker, function->body, context);
     return true;
 }
 
@@ -95,32 +99,55 @@ static bool discards_errors(const struct shell_command *command) {
     return is_discarded[2];
 }
 
-static void walk_command(struct pass *pass, const struct shell_command *command,
-                         struct context context) {
-    context.unsure |= pass->may_have_left;
-    context.discards_errors |= discards_errors(command);
-    struct context inner = context;
-    inner.is_last = false;
-    /* In ${x:-$(y)}, y runs only for some values of x. */
-    inner.unsure = inner.unsure || (command->substitutions && span_find(command->source, "${"));
-    for (const struct shell_body *body = command->substitutions; body; body = body->next)
-        walk_apart(pass, body->first, inner);
+/* As in git commit -m "Use `tree` here", where the backquotes were meant as Markdown. */
+static bool has_backquotes_in_prose(const struct shell_command *command) {
+    for (const struct shell_word *word = command->words; word; word = word->next)
+        if (word->traits & SHELL_EXPANDS && span_find(word->source, "`") && strchr(word->text, ' '))
+            return true;
+    return false;
+}
 
-    struct step step = step_for(pass, command, context);
-    judge_command_syntax(&step);
+static void walk_substitutions(struct walker *walker, const struct context *context) {
+    const struct shell_command *command = context->around.command;
+    struct context inner = *context;
+    inner.is_last = false;
+    inner.around.has_output = true;
+    inner.around.is_in_prose |= has_backquotes_in_prose(command);
+    /* In ${x:-$(y)}, y runs only for some values of x. */
+    inner.around.unsure |= span_find(command->source, "${") != NULL;
+    for (const struct shell_body *body = command->substitutions; body; body = body->next)
+        walk_apart(walker, body->first, &inner);
+}
+
+/* The context is the command's own, and is used up. */
+static void walk_command(struct walker *walker, const struct shell_command *command,
+                         struct context *context) {
+    struct step *around = &context->around;
+    around->command = command;
+    around->words = command->words;
+    around->unsure |= walker->state.may_have_left;
+    around->discards_errors |= discards_errors(command);
+    if (command->substitutions)
+        walk_substitutions(walker, context);
+    for (const struct shell_redirect *each = command->redirects; each; each = each->next) {
+        around->has_input |= each->descriptor == 0;
+        around->has_output |= each->descriptor == 1;
+    }
     if (command->kind == SHELL_SIMPLE)
-        walk_simple_command(pass, command, context);
+        walk_simple_command(walker, context);
+    else if (!add_step(walker, around))
+        return;
     else if (command->kind == SHELL_SUBSHELL)
-        walk_apart(pass, command->bodies->first, context);
+        walk_apart(walker, command->bodies->first, context);
     else if (command->kind == SHELL_GROUP)
-        walk_list(pass, command->bodies->first, context);
+        walk_list(walker, command->bodies->first, context);
     else if (command->kind == SHELL_FOR)
-        walk_for(pass, command, context);
+        walk_for(walker, command, context);
     else if (command->kind == SHELL_FUNCTION)
-        define_function(pass, command);
+        define_function(walker, command);
     else
-        walk_branches(pass, command, context);
-    note_side_effects(&step);
+        walk_branches(walker, command, context);
+    note_side_effects(walker, command);
 }
 
 static const struct shell_command *end_of_pipeline(const struct shell_command *command) {
@@ -129,27 +156,29 @@ static const struct shell_command *end_of_pipeline(const struct shell_command *c
     return command;
 }
 
-static void walk_pipeline(struct pass *pass, const struct shell_command *first,
-                          struct context context) {
-    const char *directory = pass->directory;
+static void walk_pipeline(struct walker *walker, const struct shell_command *first,
+                          const struct context *context) {
+    const char *directory = walker->state.directory;
     const struct shell_command *command = first;
-    unsigned before = pass->changed, after = before;
+    unsigned before = walker->changed, after = before;
     for (;; command = command->next) {
-        struct context own = context;
+        struct context own = *context;
         /* A line that throws a command's errors away and goes on expects that it may fail. */
-        own.guarded |= first->negated || (discards_errors(command) && !context.is_last);
+        own.around.guarded |= first->negated || (discards_errors(command) && !context->is_last);
+        own.around.has_input |= command != first;
+        own.around.has_output |= command->link == SHELL_PIPE;
         own.is_last &= command->link != SHELL_PIPE;
         /* The programs start together, so none can count on what another installs. */
-        pass->changed = command->kind == SHELL_SIMPLE ? before : after;
-        walk_command(pass, command, own);
-        after |= pass->changed;
+        walker->changed = command->kind == SHELL_SIMPLE ? before : after;
+        walk_command(walker, command, &own);
+        after |= walker->changed;
+        /* Shells differ in which parts of a pipeline run in a copy of the shell. */
+        if (first->link == SHELL_PIPE)
+            doubt_directory(walker, directory);
         if (command->link != SHELL_PIPE)
             break;
     }
-    pass->changed = after;
-    /* Shells differ in which parts of a pipeline run in a copy of the shell. */
-    if ((first != command || command->link == SHELL_BACKGROUND) && pass->directory != directory)
-        pass->directory = NULL;
+    walker->changed = after;
 }
 
 static bool does_nothing(const struct shell_command *command) {
@@ -157,52 +186,67 @@ static bool does_nothing(const struct shell_command *command) {
            text_among(shell_literal(command->words), "true :");
 }
 
-/* Walks the pipelines from `first` to `last`, which && and || join. */
-static void walk_chain(struct pass *pass, const struct shell_command *first,
-                       const struct shell_command *last, struct context context) {
+/* Walks the pipelines from `first` to `last`, which && and || join. The context is used up. */
+static void walk_chain(struct walker *walker, const struct shell_command *first,
+                       const struct shell_command *last, struct context *context) {
     for (const struct shell_command *command = first; command != last; command = command->next)
-        context.is_last &= command->link != SHELL_OR;
-    while (first != last->next) {
-        struct context own = context;
+        context->is_last &= command->link != SHELL_OR;
+    bool guarded = context->around.guarded || does_nothing(last->next);
+    const char *after_first = NULL; /* Only the first pipeline is sure to run. */
+    for (const struct shell_command *next = first, *end = NULL; end != last; next = end->next) {
+        bool is_fallback = end && end->link == SHELL_OR;
+        if (is_fallback)
+            doubt_directory(walker, after_first);
+        end = end_of_pipeline(next);
         /* In `a && b; c` and in `a || b`, the line goes on whether or not a works. */
-        own.guarded |=
-            (end_of_pipeline(first) != last && !context.is_last) || does_nothing(last->next);
-        walk_pipeline(pass, first, own);
+        context->around.guarded = guarded || (end != last && !context->is_last);
+        walk_pipeline(walker, next, context);
         /* At the end of a line, `a && b` fails whether it is a or b that does. */
-        context.unsure |= !context.is_last;
-        first = end_of_pipeline(first)->next;
+        context->around.unsure |= !context->is_last;
+        if (next == first)
+            after_first = walker->state.directory;
+        if (is_fallback || end == last)
+            doubt_directory(walker, after_first);
     }
 }
 
-static void walk_list(struct pass *pass, const struct shell_command *first,
-                      struct context context) {
-    if (++context.depth > SHELL_MAX_DEPTH) { /* Through functions that call each other. */
-        pass->verdict.limit = LIMIT_OF_DEPTH;
-        note_anything_changed(pass);
+static void walk_list(struct walker *walker, const struct shell_command *first,
+                      const struct context *context) {
+    if (context->depth >= SHELL_MAX_DEPTH) { /* Through functions that call each other. */
+        walker->line->limit = LIMIT_OF_DEPTH;
+        note_anything_changed(walker);
         return;
     }
     while (first) {
         const struct shell_command *last = first;
         while (last->link != SHELL_THEN && last->link != SHELL_BACKGROUND)
             last = last->next;
-        struct context own = context;
-        own.is_last &= !last->next && last->link != SHELL_BACKGROUND;
-        walk_chain(pass, first, last, own);
+        bool is_job = last->link == SHELL_BACKGROUND;
+        struct shell_state state = walker->state;
+        struct context own = *context;
+        own.depth++;
+        own.is_last &= !last->next && !is_job;
+        own.around.job = is_job ? last : own.around.job;
+        walk_chain(walker, first, last, &own);
+        walker->state = is_job ? state : walker->state;
         first = last->next;
     }
 }
 
-void walk_script(struct pass *pass, const struct shell_script *script, struct context context) {
-    if (script->status != SHELL_PARSED) {
-        if (script->status == SHELL_TOO_DEEP)
-            pass->verdict.limit = LIMIT_OF_DEPTH;
-        note_anything_changed(pass);
+void walk_script(struct walker *walker, struct shell_script script, const struct context *context) {
+    struct shell_script *kept = arena_allocate(&walker->line->probe->arena, sizeof *kept);
+    struct step *start =
+        kept && script.status == SHELL_PARSED ? add_step(walker, &context->around) : NULL;
+    if (!start) {
+        if (script.status == SHELL_TOO_DEEP)
+            walker->line->limit = LIMIT_OF_DEPTH;
+        note_anything_changed(walker);
         return;
     }
-    pass->was_parsed = true;
-    struct step step = step_for(pass, NULL, context);
-    judge_script_syntax(&step, script);
-    walk_apart(pass, script->first, context);
+    *kept = script;
+    start->script = kept;
+    struct context own = *context;
+    walk_apart(walker, script.first, &own);
 }
 
 /* NOLINTEND(misc-no-recursion) */

@@ -4,7 +4,9 @@ import ast
 import re
 from pathlib import Path
 
-from helpers import BUILD, PROJECT, run
+import pytest
+
+from helpers import BUILD, PROJECT, rows_of, run
 
 # From the top down. A layer may use itself and those after it. "." is plugin.c.
 LAYERS = [
@@ -82,9 +84,10 @@ def test_includes_point_down():
     assert [f"{p}: {h}" for p, h in includes if not may_use(layer_of(p), layer_of(h))] == []
 
 
-def test_no_rule_sees_the_walker_s_state():
-    users = {p for p in SOURCES if '"env_probe/check/flow/' in (PROJECT / p).read_text()}
-    assert {path for path in users if "flow" not in path.parts} == {Path("env_probe/check/check.c")}
+@pytest.mark.parametrize("header", ["line/walker.h", "check/pass.h"])
+def test_no_rule_sees_the_state_behind_its_steps(header):
+    users = {p for p in SOURCES if f'"env_probe/{header}"' in (PROJECT / p).read_text()}
+    assert {path.parent for path in users} == {Path("env_probe", header).parent}
 
 
 def test_calls_point_down():
@@ -161,3 +164,9 @@ def test_the_top_level_is_fixed():
     names = {path.split("/")[0] for path in tracked if not path.startswith(".")}
     folders = {"abi", "docs", "env_probe", "pkgconfig", "session", "test"}
     assert names == folders | {"Makefile", "README.md", "plugin.c", "pyproject.toml"}
+
+
+def test_a_program_has_one_row():
+    names = [name for (row,) in rows_of("known_programs") for name in row.split()]
+    assert "git" in names
+    assert sorted(names) == sorted(set(names))

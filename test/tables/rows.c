@@ -9,13 +9,14 @@
 #include "env_probe/check/rules/syntax_zsh.c"
 #include "env_probe/detect/install/install_packages.c"
 #include "env_probe/detect/install/install_versions.c"
+#include "env_probe/line/programs.c"
 /* NOLINTEND(bugprone-suspicious-include) */
 
 extern const char *const hint_rule_names[]; /* The names in its header clash with those above. */
 
-static void print_syntax(const struct syntax_row *rows, size_t count) {
+static void print_syntax(const struct syntax_row *table, size_t count) {
     for (size_t i = 0; i < count; i++)
-        printf("syntax\t%s\n", rows[i].word);
+        printf("syntax\t%s\n", table[i].word);
 }
 
 static void print_options(void) {
@@ -42,6 +43,8 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(absent_builtins); i++)
         printf("builtins\t%s\n", absent_builtins[i].names);
     print_options();
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        printf("known_programs\t%s\n", rows[i].names);
     for (const char *const *name = hint_rule_names; *name; name++)
         printf("hint_rule\t%s\n", *name);
     for (size_t i = 0; i < COUNT_OF(packages); i++)

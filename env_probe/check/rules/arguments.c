@@ -4,10 +4,7 @@
 
 #include "env_probe/read/files.h"
 
-/* The first operand of these is a pattern or a script. */
-static const char pattern_programs[] =
-    "awk egrep expr fd fgrep gawk grep jq pgrep pkill rg sed tr yq";
-/* So is the word after one of these. */
+/* The word after one of these is a pattern or a script. */
 static const char pattern_options[] =
     "--exclude --exclude-dir --glob --include --wildcards -e -g -iname -ipath -iregex -k -name "
     "-path -regex -wholename";
@@ -21,8 +18,7 @@ bool next_argument(const struct shell_command *command, struct argument *argumen
     bool follows_option = previous && text_among(previous->text, pattern_options);
     argument->is_pattern = follows_option || (argument->awaits_pattern && is_operand);
     if (is_operand && (!follows_option || text_is(previous->text, "-e")))
-        argument->awaits_pattern =
-            !argument->is_pattern && text_among(word->text, pattern_programs);
+        argument->awaits_pattern = !argument->is_pattern && program_is(word->text, TAKES_PATTERN);
     return true;
 }
 

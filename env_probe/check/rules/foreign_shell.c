@@ -57,7 +57,6 @@ static bool has_construct(const char *text, const struct construct *construct) {
 }
 
 void judge_foreign_syntax(const struct step *step, struct span line) {
-    step_incomplete(step);
     const char *text = unquoted_text(step, line), *heredoc = strstr(text, "<<");
     if (heredoc) /* Its body is no command. */
         text = arena_copy(&step->probe->arena, text,

@@ -1,7 +1,7 @@
 /* Follows the imports of a Python command through the workspace's own modules. */
 #pragma once
 
-#include "env_probe/line/python_run.h"
+#include "env_probe/check/rules/rules.h"
 
 /* The top-level names of the modules that are sure to be imported, and to be missing. */
 struct texts missing_modules_of(const struct step *step, const struct python_run *run);

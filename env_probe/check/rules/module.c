@@ -56,7 +56,7 @@ static void judge_run(const struct step *step, const struct python_run *run) {
 
 void judge_modules(const struct step *step) {
     struct python_run run;
-    bool is_pip = text_among(step->name, "pip pip3") || span_starts(span_of(step->name), "pip3.");
+    bool is_pip = step->row == program_row_of("pip");
     if (is_pip && python_behind_script(step, &run.python))
         judge_pip(step, &run.python, step->words->next);
     else if (!is_pip && python_run_of(step, &run) && (run.module || run.code.length))

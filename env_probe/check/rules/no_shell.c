@@ -13,9 +13,6 @@ struct need {
     bool silent;
 };
 
-/* These expand a pattern by themselves, or take one for something else than files. */
-static const char own_globs[] = "apt apt-cache apt-get curl dpkg expr git pip pip3 unzip uv wget";
-
 /* Whether the program exits with 0 whatever words it gets. */
 static bool takes_any_word(const struct shell_word *words) {
     return text_among(words->text, "echo printf mkdir touch") ||
@@ -24,7 +21,7 @@ static bool takes_any_word(const struct shell_word *words) {
 }
 
 static struct need need_of_words(const struct step *step, const struct shell_command *command) {
-    bool has_own_globs = text_among(command->words->text, own_globs);
+    bool has_own_globs = program_is(command->words->text, EXPANDS_GLOBS);
     bool is_silent = takes_any_word(command->words);
     for (struct argument argument = {0}; next_argument(command, &argument);) {
         const struct shell_word *word = argument.word;

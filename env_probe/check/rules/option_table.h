@@ -1,7 +1,7 @@
 /* The options and awk functions that some flavors of a program lack, or read differently. */
 #pragma once
 
-#include "env_probe/line/line.h"
+#include "env_probe/check/rule.h"
 
 enum option_flavor {
     ON_GNU = 1 << 0, /* And uutils, which follows it. */

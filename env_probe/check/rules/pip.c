@@ -1,5 +1,5 @@
 /* A pip that will refuse. */
-#include "env_probe/line/python_run.h"
+#include "env_probe/check/rules/rules.h"
 
 #include <string.h>
 

@@ -1,7 +1,8 @@
-/* The rules, as the walker calls them. Each is in a file of its own. */
+/* The rules, as check.c calls them. Each is in a file of its own. */
 #pragma once
 
-#include "env_probe/line/line.h"
+#include "env_probe/check/rule.h"
+#include "env_probe/line/python_run.h"
 
 /* For each simple command, and each command that a wrapper starts. */
 void judge_builtins(const struct step *step);
@@ -10,6 +11,10 @@ void judge_modules(const struct step *step);
 void judge_options(const struct step *step);
 void judge_installs(const struct step *step);
 void judge_refused_script(const struct step *step);
+
+/* `arguments` are those that pip gets. */
+void judge_pip(const struct step *step, const struct python *python,
+               const struct shell_word *arguments);
 
 /* Syntax that stops the shell while it parses a script, and syntax that fails when it runs. */
 void judge_script_syntax(const struct step *step, const struct shell_script *script);

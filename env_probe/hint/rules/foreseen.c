@@ -123,7 +123,8 @@ static bool run_has_complaint(const struct run *run) {
 /* In a line that failed, what stands behind && or `set -e` may never have run. */
 static bool was_reached(const struct run *run, const struct finding *finding) {
     static const char *const stops[] = {"&&", "set -", "exit", NULL};
-    uintptr_t offset = (uintptr_t)finding->command.start - (uintptr_t)run->line.start;
+    uintptr_t offset = (uintptr_t)(finding->command ? finding->command->source.start : NULL) -
+                       (uintptr_t)run->line.start;
     struct span before = {run->line.start, offset < run->line.length ? offset : run->line.length};
     return !run_has_failed(run) || !has_phrase(before, stops);
 }
@@ -161,7 +162,8 @@ static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
 /* A rule that starts from the message says more, or the line needs no cure. */
 static bool is_left_to_others(const struct failure *failure, const struct finding *finding) {
     const struct typed *command = failure->commands;
-    while (command && command->command->source.start != finding->command.start)
+    while (command &&
+           (!finding->command || command->command->source.start != finding->command->source.start))
         command = command->next;
     return (finding->kind == FINDING_MODULE && had_fallback(failure, command)) ||
            (finding->kind == FINDING_SYNTAX && span_find(failure->run->output, "no matches found"));
@@ -169,8 +171,8 @@ static bool is_left_to_others(const struct failure *failure, const struct findin
 
 static void explain(struct failure *failure) {
     const struct run *run = failure->run;
-    struct verdict verdict =
-        check_line(failure->probe, run->line, CHECK_AFTER_RUN, kinds_to_judge(failure->probe, run));
+    unsigned kinds = kinds_to_judge(failure->probe, run);
+    struct verdict verdict = check_line(line_read(failure->probe, run->line, true), kinds);
     size_t told = 0;
     for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
         const struct finding *finding = &verdict.findings[i];
