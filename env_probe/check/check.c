@@ -9,7 +9,7 @@ enum { MAX_ROUNDS = 4 };
 static const struct {
     unsigned kinds;
     void (*judge)(const struct step *step);
-} program_rules[] = {
+} step_rules[] = {
     {KIND_BIT(FINDING_SYNTAX), judge_builtins},
     {KIND_BIT(FINDING_PROGRAM), judge_program},
     {KIND_BIT(FINDING_MODULE) | KIND_BIT(FINDING_INSTALL), judge_modules},
@@ -29,9 +29,9 @@ static void judge_step(const struct pass *pass, const struct step *step) {
         judge_script_syntax(step, step->script);
     else if (!step->wrapper)
         judge_command_syntax(step);
-    for (size_t i = 0; step->typed && !step->is_computed && i < COUNT_OF(program_rules); i++)
-        if (pass->kinds & program_rules[i].kinds)
-            program_rules[i].judge(step);
+    for (size_t i = 0; step->typed && !step->is_computed && i < COUNT_OF(step_rules); i++)
+        if (pass->kinds & step_rules[i].kinds)
+            step_rules[i].judge(step);
 }
 
 /* Returns whether every part could be judged. */

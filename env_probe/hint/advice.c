@@ -1,10 +1,8 @@
 /* Turns a rule's advice into the hint's text, and holds it to what every hint must be. */
 #include "env_probe/hint/rule.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include "env_probe/hint/files.h"
 #include "env_probe/hint/hint.h"
 #include "env_probe/hint/quotation.h"
 
@@ -36,7 +34,7 @@ static bool holds_words(const char *text, const char *words) {
 /* A model that is shown one of its own commands runs it again. One word is just a name. */
 static bool repeats_command(const struct failure *failure, const char *text) {
     struct arena *arena = &failure->probe->arena;
-    for (const struct typed *each = failure->commands; each; each = each->next) {
+    for (const struct step *each = failure->programs; each; each = each->next_program) {
         struct texts words = {0};
         for (const struct shell_word *word = each->words; word; word = word->next)
             texts_add(arena, &words, span_copy(arena, word->source));
@@ -63,8 +61,10 @@ static bool add(struct failure *failure, const char *word, const char *why, cons
 }
 
 bool hint_give(struct failure *failure, struct advice advice) {
-    if (!advice.why || is_remote(advice.command) || had_fallback(failure, advice.command) ||
-        (*failure->pattern && !advice.command && may_be_quotation(failure)))
+    const struct step *command = advice.command;
+    if (!advice.why || had_fallback(failure, command) ||
+        (command && (command->is_in_prose || step_is(command, REMOTE))) ||
+        (*failure->pattern && !advice.is_proven && may_be_quotation(failure)))
         return false;
     /* What may not be said is left out: first the word, then the fix. */
     return (advice.fix && (add(failure, advice.word, advice.why, advice.fix) ||
@@ -73,46 +73,31 @@ bool hint_give(struct failure *failure, struct advice advice) {
             (add(failure, advice.word, advice.why, NULL) || add(failure, NULL, advice.why, NULL)));
 }
 
-bool had_fallback(const struct failure *failure, const struct typed *command) {
-    return command && command->command->link == SHELL_OR && command->next &&
+bool had_fallback(const struct failure *failure, const struct step *command) {
+    return command && command->command->link == SHELL_OR && command->next_program &&
            !run_has_failed(failure->run) &&
-           !text_among(command->next->name, ": echo exit printf true");
+           !text_among(command->next_program->name, ": echo exit printf true");
 }
 
-/* A `cd` that failed leaves the shell where it was. One that we cannot follow leaves no folders. */
-/* NOLINTNEXTLINE(misc-no-recursion): a line has at most 100 commands. */
-static struct site moved(struct site site, const struct typed *cd) {
-    if (!cd)
-        return site;
-    site = moved(site, cd->moved_by);
-    const char *target = text_is(cd->name, "popd") ? NULL : shell_literal(cd->words->next);
-    struct walk walk = site_walk(&site, target && *target != '-' ? target : "/");
-    if (!walk.error && walk.kind == SYS_DIRECTORY && target)
-        return site_in(site, walk.path);
-    if (walk.error != ENOENT)
-        site.checkout.folders.count = 0;
-    return site;
+static bool may_start_others(const struct step *step) {
+    return step->is_builtin ? step_script(step) != NULL
+                            : !step_is(step, ONLY_READS | INSTALLS_NOTHING);
 }
 
-/* Of the commands that may start others, the last: an earlier failure would have ended `a && b`. */
-static const struct typed *likely_caller(const struct typed *commands) {
-    const struct typed *caller = NULL;
-    for (; commands; commands = commands->next)
-        if (*commands->name &&
-            (!caller || !text_among(commands->name, "[ cat cd echo exit grep head ls "
-                                                    "popd printf sed sort tail tee true wc")))
-            caller = commands;
+const struct step *failure_caller(const struct failure *failure) {
+    const struct step *caller = failure->programs;
+    for (const struct step *each = caller; each; each = each->next_program)
+        if (may_start_others(each) || !may_start_others(caller))
+            caller = each;
     return caller;
 }
 
-struct site failure_site(const struct failure *failure, const struct typed *command) {
-    struct site site = site_of(failure->probe, failure->run->line);
-    const struct typed *caller = command ? NULL : likely_caller(failure->commands);
-    if (command || caller)
-        site = moved(site, (command ? command : caller)->moved_by);
-    if (command && command->words)
-        site.word = command->words->source;
-    if (caller)
-        site.caller = typed_script(caller) ? typed_script(caller) : caller->name;
+struct site failure_site(const struct failure *failure, const struct step *command) {
+    const struct step *caller = command ? NULL : failure_caller(failure);
+    if (!caller)
+        return site_of_step(command ? command : &failure->line->whole);
+    struct site site = site_of_step(caller);
+    site.word = (struct span){0};
+    site.caller = step_script(caller) ? step_script(caller) : caller->name;
     return site;
 }

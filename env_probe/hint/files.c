@@ -24,8 +24,8 @@ const char *site_text(const struct site *site, const char *name) {
     return !file.error && file_text(site->probe->real, file.path, &text) == 0 ? text : NULL;
 }
 
-struct site site_of_script(struct site site, const struct typed *command) {
-    const char *script = command ? typed_script(command) : NULL;
+struct site site_of_script(struct site site, const struct step *command) {
+    const char *script = command ? step_script(command) : NULL;
     struct walk file = script ? site_walk(&site, script) : (struct walk){.error = ENOENT};
     return file.error ? site : site_for_script_in(site, path_parent(site.probe, file.path));
 }

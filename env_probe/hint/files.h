@@ -10,7 +10,7 @@ struct walk site_walk(const struct site *site, const char *name);
 const char *site_text(const struct site *site, const char *name);
 
 /* site_for_script_in, for the script that the command runs. The command may be NULL. */
-struct site site_of_script(struct site site, const struct typed *command);
+struct site site_of_script(struct site site, const struct step *command);
 
 /* The nearest folder above the site's, up to the project's top, from which a path exists. */
 const char *site_base_above(const struct site *site, const char *name);

@@ -37,14 +37,19 @@ static struct span without_finished_cd(struct arena *arena, const struct run *ru
     return span_from(run->line, (size_t)(first->next->source.start - run->line.start));
 }
 
-/* A status of 0 speaks only for the last command, and a script may go on after an error. */
+/* A shell script goes on after an error. Python stops, and a file in bin/ is a program. */
+static bool may_be_shell_script(const struct step *step) {
+    return step_is(step, SHELL) || (step->typed != step->name && !strstr(step->typed, "bin/") &&
+                                    !span_ends(span_of(step->name), ".py"));
+}
+
+/* A status of 0 speaks only for the last command. */
 static bool may_hide_failure(const struct failure *failure) {
-    const struct typed *first = failure->commands;
+    const struct step *first = failure->programs;
     if (failure->run->flags & JAATO_RECORD_NO_STATUS || span_find(failure->run->line, "$("))
         return true;
-    return first &&
-           (first->next || text_among(first->name, "find make sh bash zsh") ||
-            (*first->name && strchr(first->words->text, '/') && !strstr(first->name, "py")));
+    return first && (first->next_program || first->command != failure->line->steps->script->first ||
+                     text_among(first->name, "find make") || may_be_shell_script(first));
 }
 
 static bool is_due(const struct rule *rule, const struct failure *failure) {
@@ -93,14 +98,21 @@ const char *hint_for(struct probe *probe, struct run run) {
     run.output = ends_of(&probe->arena, run.output);
     if (run.flags & JAATO_RECORD_LAST_DIRECTORY)
         run.line = without_finished_cd(&probe->arena, &run);
-    struct failure failure = {probe, &run, .commands = typed_commands(&probe->arena, run.line)};
+    /* For a command that worked, this waits until a rule has matched a message. */
+    if (run_has_failed(&run) && host_prepare_commands(probe))
+        return NULL;
+    struct line *line = line_read(probe, run.line, true);
+    if (!line)
+        return NULL;
+    struct failure failure = {probe, &run, line, .programs = line->programs};
     /* After any other `cd`, we do not know where the line began. */
-    if (run.flags & JAATO_RECORD_LAST_DIRECTORY && typed_find(failure.commands, "cd pushd") &&
+    if (run.flags & JAATO_RECORD_LAST_DIRECTORY && step_named(failure.programs, "cd pushd") &&
         !span_find(run.output, "cd:"))
         return NULL;
-    for (const struct rule *const *rule = hint_rules; *rule && !failure.hint; rule++)
-        if (is_due(*rule, &failure))
-            try_rule(*rule, &failure);
+    for (const struct rule *const *list = hint_rules; *list; list++)
+        for (const struct rule *rule = *list; rule->explain && !failure.hint; rule++)
+            if (is_due(rule, &failure))
+                try_rule(rule, &failure);
     /* A denied command that ran within a longer line gets no help. */
     return failure.hint && host_ruling_on(probe, run.line) != HOST_DENIES_ONE ? failure.hint : NULL;
 }

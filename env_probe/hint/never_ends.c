@@ -1,22 +1,6 @@
 #include "env_probe/hint/never_ends.h"
 
-#include <string.h>
-
 #include "env_probe/detect/python/python.h"
-
-/* From each program's manual. */
-static const struct follower {
-    const char *names;
-    const char *verb;    /* NULL for any. */
-    const char *options; /* With one of these it never ends. */
-} followers[] = {
-    {"tail journalctl", NULL, "-f -F --follow"},
-    {"docker podman kubectl", "logs", "-f --follow"},
-    {"docker", "compose", "--follow"},
-    {"tsc webpack rollup mocha sass", NULL, "-w --watch"},
-    {"jest vitest node esbuild npm pnpm yarn", NULL, "--watch --watchAll"},
-    {"kubectl", "get", "-w --watch"},
-};
 
 /* These end only with such an option. */
 static const struct counter {
@@ -26,43 +10,34 @@ static const struct counter {
     {"top", "nl", "-b -n 1"},
 };
 
-static const struct server {
-    const char *names;
-    const char *words; /* It has one of these arguments. NULL if it needs none. */
-} servers[] = {
-    {"daphne gunicorn http-server hypercorn mongod nodemon postgres redis-server serve uvicorn",
-     NULL},
-    {"python", "http.server uvicorn gunicorn runserver"},
-    {"django-admin manage.py", "runserver"},
-    {"fastapi flask streamlit", "run dev"},
-    {"npm pnpm yarn bun", "dev serve start preview watch"},
-    {"astro next ng nuxt vite webpack hugo jekyll mkdocs rails", "dev serve server start preview"},
-    {"jupyter", "lab notebook"},
-    {"php", "-S"},
-    {"nc ncat", "-l -lk -lp"},
-    {"busybox", "httpd"},
-};
+static const struct shell_word *following_option(const struct step *command) {
+    if (step_is(command, REMOTE) && step_argument(command, "logs"))
+        return step_argument(command, "--follow") || text_is(step_verb(command), "logs")
+                   ? step_argument(command, "-f --follow")
+                   : NULL;
+    if (text_is(command->name, "kubectl") && step_argument(command, "get"))
+        return step_argument(command, "-w --watch");
+    const char *options = command->row->following_options;
+    return options ? step_argument(command, options) : NULL;
+}
 
-struct endless endless_form_of(struct arena *arena, const struct typed *command) {
-    for (const struct follower *row = followers; row < followers + COUNT_OF(followers); row++) {
-        const struct shell_word *option = typed_argument(command, row->options);
-        if (option && text_among(command->name, row->names) &&
-            (!row->verb || text_among(typed_verb(command), row->verb)))
-            return (struct endless){
-                arena_format(arena, "with %s it waits for changes for ever", option->text),
-                arena_format(arena, "leave %s out", option->text)};
-    }
+struct endless endless_form_of(struct arena *arena, const struct step *command) {
+    const struct shell_word *option = following_option(command);
+    if (option)
+        return (struct endless){
+            arena_format(arena, "with %s it waits for changes for ever", option->text),
+            arena_format(arena, "leave %s out", option->text)};
     for (const struct counter *row = counters; row < counters + COUNT_OF(counters); row++)
-        if (text_among(command->name, row->name) && !typed_has_letter(command, row->letters))
+        if (text_among(command->name, row->name) && !step_has_letter(command, row->letters))
             return (struct endless){"it repeats for ever",
                                     arena_format(arena, "add %s", row->options)};
     if (text_is(command->name, "watch"))
         return (struct endless){"it repeats for ever",
                                 .fix = "run its command once, without watch"};
-    if (text_among(command->name, "docker docker-compose") && typed_argument(command, "up") &&
-        !typed_argument(command, "-d --detach --wait --abort-on-container-exit --exit-code-from"))
+    if (text_among(command->name, "docker docker-compose") && step_argument(command, "up") &&
+        !step_argument(command, "-d --detach --wait --abort-on-container-exit --exit-code-from"))
         return (struct endless){"it follows the containers for ever", "add -d"};
-    if (text_is(command->name, "tail") && typed_has_letter(command, "fF"))
+    if (text_is(command->name, "tail") && step_has_letter(command, "fF"))
         return (struct endless){"with -f it follows its input for ever", "leave the f out"};
     return (struct endless){0};
 }
@@ -84,40 +59,34 @@ bool shows_server(struct span output) {
     return has_any(end, banners, COUNT_OF(banners));
 }
 
-bool is_server(const struct typed *command, struct span code, struct span output) {
+bool is_server(const struct step *command, struct span code, struct span output) {
     static const char *const calls[] = {"serve_forever(", "app.run(", "uvicorn.run(", "run_app(",
                                         ".listen("};
-    const char *name = python_is_name(span_of(command->name)) ? "python" : command->name;
-    for (const struct server *row = servers; row < servers + COUNT_OF(servers); row++)
-        if (text_among(name, row->names) && (!row->words || typed_argument(command, row->words)) &&
-            !typed_argument(command, "install test"))
-            return true;
-    if (text_is(name, "python") && typed_argument(command, "flask streamlit") &&
-        typed_argument(command, "run"))
+    if (step_is(command, SERVER) ||
+        (python_is_name(span_of(command->name)) && step_argument(command, "flask streamlit") &&
+         step_argument(command, "run")))
         return true;
     /* A test often starts a server of its own, and is then merely slow. */
     if (span_find(command->command->source, "test") ||
-        !(typed_script(command) || text_among(name, "python node make go cargo java")))
+        !(step_script(command) || step_is(command, INTERPRETER) ||
+          text_among(command->name, "cargo go java make")))
         return false;
     /* Abseil starts every program with app.run. */
     return shows_server(output) || (has_any(code, calls, COUNT_OF(calls)) &&
                                     !span_find(code, "Thread(") && !span_find(code, "absl"));
 }
 
-static bool is_quick(const struct typed *command) {
-    if (!*command->name || command->job)
-        return true;
-    if (text_is(command->name, "sleep"))
-        return text_among(typed_verb(command), "0.1 0.2 0.5 1 2 3 5");
-    if (text_is(command->name, "git"))
-        return !text_among(typed_verb(command), "clone fetch pull push submodule");
-    return text_among(command->name,
-                      ". [ cat cd chmod cp date echo export grep head kill ls mkdir mv pkill "
-                      "printf pwd rm sed set source tail test touch true wc which");
+static bool is_quick(const struct step *command) {
+    enum { MAX_QUICK_SECONDS = 5 };
+    if (command->job || !text_is(command->name, "sleep"))
+        return command->job || step_is(command, QUICK);
+    uint64_t seconds = 0;
+    const char *unit = text_number(step_verb(command), &seconds);
+    return unit && seconds <= MAX_QUICK_SECONDS && (!*unit || *unit == '.' || *unit == 's');
 }
 
-bool follows_quick_commands(const struct typed *first, const struct typed *command) {
+bool follows_quick_commands(const struct step *first, const struct step *command) {
     while (first != command && is_quick(first))
-        first = first->next;
+        first = first->next_program;
     return first == command;
 }

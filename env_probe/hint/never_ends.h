@@ -1,18 +1,18 @@
 /* The commands that run until they are stopped: those that follow or watch, and servers. */
 #pragma once
 
-#include "env_probe/hint/typed.h"
+#include "env_probe/line/line.h"
 
 struct endless {
     const char *why; /* NULL if the command ends by itself. */
     const char *fix; /* In words. */
 };
 
-struct endless endless_form_of(struct arena *arena, const struct typed *command);
+struct endless endless_form_of(struct arena *arena, const struct step *command);
 /* `code` is the script that the command runs, or else the command itself. */
-bool is_server(const struct typed *command, struct span code, struct span output);
+bool is_server(const struct step *command, struct span code, struct span output);
 /* Whether the end of the output is what a server prints once it has started. */
 bool shows_server(struct span output);
 
 /* After a command that may be slow, a later one may never have started. */
-bool follows_quick_commands(const struct typed *first, const struct typed *command);
+bool follows_quick_commands(const struct step *first, const struct step *command);

@@ -9,23 +9,12 @@
 
 enum { MAX_FILES = 8, MAX_ENTRIES = 500 };
 
-static const char remote[] = "adb aws az chroot docker docker-compose gcloud kubectl lxc nerdctl "
-                             "oc podman rsync scp ssh sshpass vagrant wsl";
-static const char fetching[] = "curl dmesg gh glab journalctl systemctl wget";
-static const char reading[] = "awk bat cat cut diff egrep grep head jq less more nl rg sed sort "
-                              "strings tac tail uniq zcat zgrep";
-
-bool is_remote(const struct typed *command) {
-    return command && *command->name && text_among(command->name, remote);
-}
-
 static bool line_writes(const struct failure *failure, const char *file) {
-    for (const struct typed *each = failure->commands; each; each = each->next) {
+    for (const struct step *each = failure->programs; each; each = each->next_program) {
         for (const struct shell_redirect *to = each->command->redirects; to; to = to->next)
-            if (to->target && text_among(to->symbol, "> >> &> >|") &&
-                strcmp(to->target->text, file) == 0)
+            if (text_among(to->symbol, "> >> &> >|") && strcmp(to->target->text, file) == 0)
                 return true;
-        if (text_is(each->name, "tee") && typed_argument(each, file))
+        if (text_is(each->name, "tee") && step_argument(each, file))
             return true;
     }
     return false;
@@ -44,7 +33,7 @@ static bool may_hold(const struct failure *failure, const struct site *site,
     return !text || strstr(text, key);
 }
 
-static bool prints_files(const struct failure *failure, const struct typed *command,
+static bool prints_files(const struct failure *failure, const struct step *command,
                          const char *key) {
     struct site site = failure_site(failure, command);
     for (const struct shell_redirect *from = command->command->redirects; from; from = from->next)
@@ -55,10 +44,10 @@ static bool prints_files(const struct failure *failure, const struct typed *comm
         if (may_hold(failure, &site, word, key))
             return true;
     /* These search the whole folder when they get no file. */
-    return text_is(command->wrapper, "xargs") ||
+    return command->more_arguments ||
            (!command->has_input &&
             (text_is(command->name, "rg") ||
-             (text_is(command->name, "grep") && typed_has_letter(command, "rR"))));
+             (text_is(command->name, "grep") && step_has_letter(command, "rR"))));
 }
 
 /* The words of a text that hold `sign`, taken for the names of files. */
@@ -111,22 +100,21 @@ static bool is_in_a_file(const struct failure *failure) {
     return false;
 }
 
-static bool lists_only_names(const struct typed *git) {
-    return text_is(typed_verb(git), "diff") && typed_argument(git, "--name-only --quiet --stat");
+static bool prints_history(const struct step *step) {
+    const char *verb = step_verb(step);
+    return text_is(step->name, "git") && text_among(verb, step->row->reading_verbs) &&
+           !text_is(verb, "status") &&
+           !(text_is(verb, "diff") && step_argument(step, "--name-only --quiet --stat"));
 }
 
 bool may_be_quotation(const struct failure *failure) {
     const char *key = message_key(&failure->probe->arena, failure->pattern);
-    for (const struct typed *each = failure->commands; each; each = each->next) {
-        if (!*each->name)
-            continue;
-        bool has_key = span_find(each->command->source, key);
-        if (is_remote(each) || text_among(each->name, fetching) ||
-            (has_key && !(each->has_input && text_among(each->name, reading))) ||
-            (text_is(each->name, "git") &&
-             text_among(typed_verb(each), "blame diff grep log show") && !lists_only_names(each)) ||
-            (text_is(each->name, "find") && typed_argument(each, reading)) ||
-            (text_among(each->name, reading) && prints_files(failure, each, key)))
+    for (const struct step *each = failure->programs; each; each = each->next_program) {
+        bool shows_files = step_is(each, SHOWS_FILES);
+        /* In `make | grep 'not found'` the words are the line's, but the message is make's. */
+        bool has_key = span_find(each->command->source, key) && !(shows_files && each->has_input);
+        if (has_key || step_is(each, REMOTE | FETCHES) || prints_history(each) ||
+            (shows_files && prints_files(failure, each, key)))
             return true;
         for (const struct shell_redirect *input = each->command->redirects; input;
              input = input->next)

@@ -3,7 +3,5 @@
 
 #include "env_probe/hint/rule.h"
 
-/* Whether the command runs something on another machine or in a container. */
-bool is_remote(const struct typed *command);
-/* Whether the failure's message may come from such a command, from a file, or from the line. */
+/* Whether the failure's message may come from another machine, from a file, or from the line. */
 bool may_be_quotation(const struct failure *failure);

@@ -1,17 +1,18 @@
 /*
  * What a hint's rule is given, and how it answers. A rule recognises a message, confirms its cause
- * on the machine, and gives the cure. Each has a file in rules/ and a row in table.c.
+ * on the machine, and gives the cure. Each file in rules/ has a list of them, and a row in table.c.
  */
 #pragma once
 
 #include "env_probe/cure/cure.h"
 #include "env_probe/hint/run.h"
-#include "env_probe/hint/typed.h"
+#include "env_probe/line/line.h"
 
 struct failure {
     struct probe *probe;
     const struct run *run;
-    const struct typed *commands; /* The line's simple commands, in order. */
+    struct line *line;
+    const struct step *programs; /* line->programs. Follow `next_program`. */
 
     /* The line of output that matched, its pattern, and what % or @ stood for. Each may be "". */
     struct span message;
@@ -27,6 +28,7 @@ enum rule_time {
     AFTER_ANY,
 };
 
+/* A file has one for each kind of message, in a list that ends in {0}. */
 struct rule {
     enum rule_time time;
     /*
@@ -43,9 +45,10 @@ struct rule {
  */
 struct advice {
     const char *word, *why, *fix;
-    bool is_news; /* `why` is worth saying even without a fix. */
-    /* The command that is at fault, if that is sure. Without it the message may be a quotation. */
-    const struct typed *command;
+    bool is_news;               /* `why` is worth saying even without a fix. */
+    const struct step *command; /* The one that is at fault, if that is known. */
+    /* It ran, and must have failed this way, so that the message cannot be a mere quotation. */
+    bool is_proven;
 };
 
 /*
@@ -55,7 +58,9 @@ struct advice {
 bool hint_give(struct failure *failure, struct advice advice);
 
 /* Whether the line found its own cure for this command, as `python a.py || python3 a.py` does. */
-bool had_fallback(const struct failure *failure, const struct typed *command);
+bool had_fallback(const struct failure *failure, const struct step *command);
 
+/* Of the programs that may start others, the last: an earlier failure would have ended `a && b`. */
+const struct step *failure_caller(const struct failure *failure);
 /* The site of one of the line's commands; for NULL, of something that the line started. */
-struct site failure_site(const struct failure *failure, const struct typed *command);
+struct site failure_site(const struct failure *failure, const struct step *command);

@@ -1,11 +1,10 @@
 #include "env_probe/hint/table.h"
 
-/* RULE(x) stands for x_rule in rules/x.c. The first rule that gives a hint ends the search. */
+/* RULE(x) stands for x_rules in rules/x.c. The first rule that gives a hint ends the search. */
 /* clang-format off */
 #define RULES(RULE) \
     RULE(editor) \
     RULE(waiting) \
-    RULE(zsh) \
     RULE(foreseen) \
     RULE(line_ends) \
     RULE(bash_script) \
@@ -17,8 +16,8 @@
     RULE(directory)
 /* clang-format on */
 
-#define DECLARATION(name) extern const struct rule name##_rule;
-#define ADDRESS(name) &name##_rule,
+#define DECLARATION(name) extern const struct rule name##_rules[];
+#define ADDRESS(name) name##_rules,
 #define NAME(name) #name,
 
 RULES(DECLARATION)

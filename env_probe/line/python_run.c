@@ -9,6 +9,7 @@
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/reach.h"
+#include "env_probe/read/search_path.h"
 #include "env_probe/read/variables.h"
 
 static bool find_python(const struct step *step, struct python *python) {
@@ -17,6 +18,11 @@ static bool find_python(const struct step *step, struct python *python) {
     if (program.state == PROGRAM_FOUND) {
         *python = python_of_program(step->probe, &program);
         return true;
+    }
+    if (path_is_absolute(step->typed) &&
+        search_path_has(step->probe, path_parent(step->probe, step->typed))) {
+        *python = python_at(step->probe->system, step->typed, step->typed);
+        return python->library;
     }
     enum file_place place =
         step->typed == step->name ? FILE_UNKNOWN : step_find_file(step, step->typed, &path);
@@ -54,13 +60,48 @@ static bool python_in_shebang(const struct step *step, struct tree tree, const c
     return python->name != path || (strlen(path) <= 100 && span_is_word(span_of(path), "/._-"));
 }
 
-bool python_behind_script(const struct step *step, struct python *python) {
+static bool python_behind_script(const struct step *step, struct python *python) {
     const char *path = step_program(step).target;
     if (path)
         return step_spend_lookup(step) &&
                python_in_shebang(step, step->probe->system, path, python);
     return step->typed != step->name && step_find_file(step, step->typed, &path) == FILE_INSIDE &&
            python_in_shebang(step, step->probe->real, path, python);
+}
+
+/* The step as if a bare name in an activated venv were typed by its path. */
+static struct step without_activation(const struct step *step) {
+    struct probe *probe = step->probe;
+    struct step plain = *step;
+    const char *script = NULL, *path = NULL;
+    if (!step->activation || step->typed != step->name || !step->directory ||
+        step_find_file(step->activation, step_verb(step->activation), &script) != FILE_INSIDE)
+        return plain;
+    const char *own = path_in(probe, path_parent(probe, script), step->name);
+    own = path_between(probe, step->directory, own);
+    plain.changed &= ~(unsigned)(CHANGED_PATH | CHANGED_VARIABLES);
+    if (step_find_file(step, own, &path) != FILE_ABSENT)
+        plain.typed = own;
+    return plain;
+}
+
+bool python_of_step(const struct step *step, struct python *python) {
+    struct step plain = without_activation(step);
+    return python_is_name(span_of(step->name)) ? find_python(&plain, python)
+                                               : python_behind_script(&plain, python);
+}
+
+bool python_for_children(const struct step *step, struct python *python) {
+    static const char *const names[] = {"python3", "python"};
+    struct step child = *step;
+    child.is_builtin = false;
+    /* A venv's Python goes by the shorter name. */
+    for (size_t i = step->activation ? 1 : 0; i < COUNT_OF(names); i++) {
+        child.typed = child.name = names[i];
+        if (python_of_step(&child, python))
+            return true;
+    }
+    return false;
 }
 
 /* The whole statements before the first of `signs`, where the shell puts in what we cannot know. */

@@ -15,5 +15,7 @@ struct python_run {
 
 /* False if the step starts no Python, or none that we can follow. */
 bool python_run_of(const struct step *step, struct python_run *run);
-/* The Python that the step's program, a script such as pip, names in its #! line. */
-bool python_behind_script(const struct step *step, struct python *python);
+/* The Python that the step's program is, or that it names in its #! line, as pip does. */
+bool python_of_step(const struct step *step, struct python *python);
+/* The one that the step's program would get if it started python3, or else python. */
+bool python_for_children(const struct step *step, struct python *python);

@@ -101,6 +101,9 @@ static bool discards_errors(const struct shell_command *command) {
 
 /* As in git commit -m "Use `tree` here", where the backquotes were meant as Markdown. */
 static bool has_backquotes_in_prose(const struct shell_command *command) {
+    const struct shell_command *first = command->substitutions->first;
+    if (!first || first->next)
+        return false;
     for (const struct shell_word *word = command->words; word; word = word->next)
         if (word->traits & SHELL_EXPANDS && span_find(word->source, "`") && strchr(word->text, ' '))
             return true;

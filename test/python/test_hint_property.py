@@ -65,7 +65,7 @@ def in_script(command, entry):
 
 
 FAILURES = {
-    "line ends": in_script("bash {}go.sh", f"{COUNTING}\r\n"),
+    "line ends": in_script("bash {}go.sh", f"\r\n{COUNTING}\r\n"),
     "line ends in #!": in_script("{}go.sh", {"exe": "#!/bin/sh\r\n"}),
     "not executable": Failure("{}go", {"go": f"#!/bin/sh\n{COUNTING}"}, "go"),
     "system package": Failure("jq . {}a.json", {"a.json": "1"}, gets_command=True),

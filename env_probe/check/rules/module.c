@@ -33,12 +33,15 @@ static void judge_new_venv(const struct step *step, const struct python_run *run
     for (const struct shell_word *word = run->arguments; word; word = word->next)
         if (!shell_literal(word) || (word->text[0] == '-' && !text_is(word->text, "--clear")))
             return;
+    struct texts names = {0};
+    texts_add(&step->probe->arena, &names, "ensurepip");
     if (run->arguments && python_lacks(&run->python, "ensurepip"))
         step_report(step,
                     (struct finding){.kind = FINDING_MODULE,
                                      .word = "ensurepip",
                                      .why = "venv needs it to add pip, and it is not installed",
                                      .fix = "add --without-pip",
+                                     .names = names,
                                      .unsure = step->changed & CHANGED_INSTALLED},
                     NULL);
 }
@@ -57,7 +60,7 @@ static void judge_run(const struct step *step, const struct python_run *run) {
 void judge_modules(const struct step *step) {
     struct python_run run;
     bool is_pip = step->row == program_row_of("pip");
-    if (is_pip && python_behind_script(step, &run.python))
+    if (is_pip && python_of_step(step, &run.python))
         judge_pip(step, &run.python, step->words->next);
     else if (!is_pip && python_run_of(step, &run) && (run.module || run.code.length))
         judge_run(step, &run);

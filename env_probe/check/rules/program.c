@@ -77,7 +77,10 @@ static void report_missing(const struct step *step, const struct program *progra
     } else if (step_find_file(step, step->name, &path) == FILE_INSIDE &&
                file_is_regular(step->probe->real, path) &&
                file_may_execute(step->probe->real, path) == 0) {
-        report(step, why, arena_format(arena, "use ./%s", step->name), NULL);
+        report(step, why,
+               arena_format(arena, "use %s",
+                            shell_path(step->probe, path_in(step->probe, ".", step->name))),
+               NULL);
     } else {
         report_cure(step, program);
     }

@@ -112,20 +112,32 @@ static const struct syntax_row variables[] = {
 };
 /* clang-format on */
 
+static struct finding finding_of(const struct step *step, const struct syntax_row *row) {
+    const char *why =
+        row->why ? arena_format(&step->probe->arena, "%s %s", step->shell->name, row->why)
+                 : arena_format(&step->probe->arena, "%s has no %s", step->shell->name, row->word);
+    return (struct finding){.kind = FINDING_SYNTAX,
+                            .word = row->word,
+                            .why = why,
+                            .fix = row->fix,
+                            .silent = row->failure == FAILS_SILENTLY};
+}
+
 void report_syntax(const struct step *step, const struct syntax_row *row, const struct edit *edit) {
     struct step exposed = *step;
     /* `[[ -f a ]] || b` does not expect [[ itself to fail, unless it discards the error too. */
     exposed.guarded &= step->discards_errors && row->failure == FAILS_WHEN_RUN;
-    const char *why =
-        row->why ? arena_format(&step->probe->arena, "%s %s", step->shell->name, row->why)
-                 : arena_format(&step->probe->arena, "%s has no %s", step->shell->name, row->word);
-    step_report(&exposed,
-                (struct finding){.kind = FINDING_SYNTAX,
-                                 .word = row->word,
-                                 .why = why,
-                                 .fix = row->fix,
-                                 .silent = row->failure == FAILS_SILENTLY},
-                edit);
+    step_report(&exposed, finding_of(step, row), edit);
+}
+
+void report_if_shown(const struct step *step, const struct syntax_row *row, const char *sign) {
+    struct step exposed = *step;
+    struct finding finding = finding_of(step, row);
+    exposed.guarded = finding.silent = false;
+    finding.unsure = true;
+    texts_add(&step->probe->arena, &finding.names, sign);
+    if (step->line->has_run)
+        step_report(&exposed, finding, NULL);
 }
 
 bool is_unsupported(const struct known_shell *shell, const struct syntax_row *row) {
@@ -267,6 +279,9 @@ void judge_command_syntax(const struct step *step) {
         else
             judge_mark(step, mark, false);
     judge_words(step);
-    if (step->shell->family == IN_ZSH && !(step->changed & CHANGED_OPTIONS))
-        judge_zsh_words(step);
+    if (step->shell->family == IN_ZSH) {
+        struct step doubted = *step; /* zsh has an option against each of its traps. */
+        doubted.unsure |= (step->changed & CHANGED_OPTIONS) != 0;
+        judge_zsh_words(&doubted);
+    }
 }

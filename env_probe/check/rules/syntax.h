@@ -28,6 +28,9 @@ struct syntax_row {
 bool is_unsupported(const struct known_shell *shell, const struct syntax_row *row);
 void report_syntax(const struct step *step, const struct syntax_row *row, const struct edit *edit);
 
+/* For a line that has run: the row counts only if a message of the output holds `sign`. */
+void report_if_shown(const struct step *step, const struct syntax_row *row, const char *sign);
+
 /* Whether `.` can read the file: it is in the workspace, and in a syntax that this shell has. */
 bool may_source(const struct step *step, const struct shell_word *file);
 

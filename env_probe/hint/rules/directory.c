@@ -45,25 +45,35 @@ static const char *path_in_word(struct arena *arena, const struct shell_word *wo
     return test ? arena_copy(arena, text, (size_t)(test - text)) : text;
 }
 
-static bool only_reads(const struct typed *command) {
-    return text_among(command->name, "cat diff echo grep head ls rg stat tail wc") ||
-           (text_is(command->name, "git") &&
-            text_among(typed_verb(command), "add diff log show status"));
+/* sed's row says that it writes, as a script may. Without -i it still only reads its operands. */
+static bool only_reads(const struct step *step) {
+    return step_is(step, ONLY_READS) ||
+           (text_is(step->name, "sed") && !step_has_letter(step, "i") &&
+            !span_find(step->command->source, "--in-place"));
+}
+
+static bool is_file_operand(const struct step *step, const struct shell_word *word) {
+    /* git's other words are verbs and branches. */
+    if (text_is(step->name, "git"))
+        return strpbrk(word->text, "/.");
+    return step_is(step, TAKES_FILES) &&
+           !(step_is(step, TAKES_PATTERN) && word->text == step_verb(step));
 }
 
 /* Any other word may name what is to be written or removed, and then it means this folder. */
-static bool must_exist(const struct typed *command, const struct shell_word *word) {
+static bool must_exist(const struct step *command, const struct shell_word *word) {
     if (word == command->words)
         return strchr(word->text, '/');
-    if (word->text == typed_script(command) || text_among(command->name, "cd pushd"))
+    if (word->text == step_script(command) || text_among(command->name, "cd pushd"))
         return true;
-    for (const struct typed *each = command; each; each = each->has_output ? each->next : NULL)
+    for (const struct step *each = command; each;
+         each = each->has_output ? each->next_program : NULL)
         if (!only_reads(each))
             return false;
-    return true;
+    return is_file_operand(command, word);
 }
 
-static void explain_word(struct failure *failure, const struct typed *command,
+static void explain_word(struct failure *failure, const struct step *command,
                          const struct shell_word *word) {
     struct probe *probe = failure->probe;
     const char *path = path_in_word(&probe->arena, word);
@@ -80,14 +90,13 @@ static void explain_word(struct failure *failure, const struct typed *command,
             ? arena_format(&probe->arena, "the command already ran in %s", here)
             : arena_format(&probe->arena, "the command ran in %s; that path starts at %s", here,
                            site_folder_name(&site, base));
-    hint_give(failure,
-              (struct advice){shell_path(probe, path), why, .is_news = true, .command = command});
+    hint_give(failure, (struct advice){shell_path(probe, path), why, .is_news = true,
+                                       .command = command, .is_proven = !command->unsure});
 }
 
 static void explain(struct failure *failure) {
-    for (const struct typed *each = failure->commands; each && !failure->hint; each = each->next) {
-        if (!*each->name)
-            continue;
+    for (const struct step *each = failure->programs; each && !failure->hint;
+         each = each->next_program) {
         for (const struct shell_word *word = each->words; word && !failure->hint; word = word->next)
             explain_word(failure, each, word);
         for (const struct shell_redirect *from = each->command->redirects; from && !failure->hint;
@@ -97,4 +106,4 @@ static void explain(struct failure *failure) {
     }
 }
 
-const struct rule directory_rule = {AFTER_ERROR, patterns, explain};
+const struct rule directory_rules[] = {{AFTER_ERROR, patterns, explain}, {0}};

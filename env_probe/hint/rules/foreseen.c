@@ -7,18 +7,11 @@
 #include <string.h>
 
 #include "env_probe/check/check.h"
-#include "env_probe/read/host.h"
+#include "env_probe/hint/rules/module.h"
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 
 /* clang-format off */
-/* What shells, env, sudo, xargs, find, version managers and jaato print for a program. */
-static const char *const cannot_start[] = {
-    "not found", "No such file or directory", "no such file or directory", "Permission denied",
-    "permission denied", "s a directory", "bad interpreter", "cannot execute", "can't execute",
-    "Exec format error", "is not recognized", "is not installed", "No version is set",
-    "could not choose", NULL,
-};
-static const char no_module[] = "No module named ";
-static const char no_ensurepip[] = "because ensurepip is not"; /* From Debian's venv. */
 /*
  * What GNU, BusyBox, toybox and BSD programs print for an option or an awk function. A first letter
  * is left off where they differ in its case.
@@ -53,32 +46,28 @@ static bool has_name(struct span text, const char *name) {
     size_t length = strlen(name);
     for (const char *at = text.start;
          length && (at = span_find((struct span){at, (size_t)(end - at)}, name)); at++)
-        if ((at == text.start || !is_in_name(at[-1])) &&
+        if ((at == text.start || !is_in_name(at[-1]) || !is_in_name(*name)) &&
             (at + length == end || !is_in_name(at[length])))
             return true;
     return false;
 }
 
-/* A finding without names is one whose message varies, such as that of a broken #! line. */
 static bool has_any_name(struct span line, const struct finding *finding) {
     for (size_t i = 0; i < finding->names.count; i++)
         if (has_name(line, finding->names.items[i]))
             return true;
-    return !finding->names.count;
+    return false;
 }
 
-/* A shell signs its own errors: "/bin/sh: 1:", "zsh:1:", "ksh[1]:" or "E: mksh:". */
+/* A shell signs its own errors: "/bin/sh: 1:", "zsh:1:", "(eval):1:", "ksh[1]:" or "E: mksh:". */
 static bool is_from_shell(struct span line) {
     struct span signer;
     if (span_starts(line, "E: ") || span_starts(line, "W: "))
         line = span_from(line, strlen("E: "));
     const char *bracket = span_find(line, "sh[");
     return span_next(&line, ':', &signer) && line.start && !span_find(signer, " ") &&
-           (span_ends(signer, "sh") || (bracket && bracket < line.start));
-}
-
-static bool is_signed_by(struct span line, const char *name) {
-    return span_starts(line, name) && span_starts(span_from(line, strlen(name)), ":");
+           (span_ends(signer, "sh") || span_is(signer, "(eval)") ||
+            (bracket && bracket < line.start));
 }
 
 static bool has_start_of_word(struct span line, const char *word) {
@@ -88,26 +77,18 @@ static bool has_start_of_word(struct span line, const char *word) {
 }
 
 static bool line_confirms(struct span line, const struct finding *finding) {
-    const char *module = NULL;
     switch (finding->kind) {
     case FINDING_PROGRAM:
-        /* In "jq: a.json: No such file", it is jq itself that speaks. */
-        if (finding->names.count && is_signed_by(line, finding->word) &&
-            !span_ends(line, "not found"))
-            return false;
-        return has_any_name(line, finding) && has_phrase(line, cannot_start);
-    case FINDING_MODULE:
-        if (span_find(line, no_ensurepip))
-            return strcmp(finding->word, "ensurepip") == 0;
-        module = span_find(line, no_module);
-        /* A script that catches the error and prints it has not failed for it. */
-        return module && span_find(line, ": No module") &&
-               has_any_name(span_from(line, (size_t)(module - line.start)), finding);
+        return is_from_shell(line) && has_name(line, finding->word);
     case FINDING_OPTION:
-        return has_any_name(line, finding) && has_phrase(line, bad_option);
+        return (!finding->names.count || has_any_name(line, finding)) &&
+               has_phrase(line, bad_option);
     case FINDING_INSTALL:
         return has_phrase(line, refuses_install);
     default:
+        if (finding->names.count)
+            return has_any_name(line, finding) &&
+                   (is_from_shell(line) || has_phrase(line, bad_option));
         if (finding->silent)
             return strcmp(finding->word, "echo -e") == 0 && span_starts(line, "-e ");
         return is_from_shell(line) && (!finding->unsure || has_start_of_word(line, finding->word));
@@ -116,8 +97,8 @@ static bool line_confirms(struct span line, const struct finding *finding) {
 
 /* Whether the output tells of a failure that the machine may have caused, whatever the status. */
 static bool run_has_complaint(const struct run *run) {
-    return span_find(run->output, no_module) || has_phrase(run->output, refuses_install) ||
-           has_phrase(run->output, cannot_start) || has_phrase(run->output, bad_option);
+    return span_find(run->output, "not found") || span_find(run->output, "No module named") ||
+           has_phrase(run->output, refuses_install) || has_phrase(run->output, bad_option);
 }
 
 /* In a line that failed, what stands behind && or `set -e` may never have run. */
@@ -142,6 +123,12 @@ static bool run_confirms(const struct failure *failure, const struct finding *fi
     if (run->flags & JAATO_RECORD_CUT_OUTPUT && run_has_failed(run) && !finding->unsure &&
         was_reached(run, finding) && (knows_path || finding->kind == FINDING_SYNTAX))
         return true;
+    if (finding->kind == FINDING_MODULE)
+        return output_lacks_module(run->output, &finding->names);
+    /* What a file that cannot start prints varies, but the shell's status does not. */
+    if (finding->kind == FINDING_PROGRAM && !finding->names.count && !finding->unsure &&
+        (run->status == CANNOT_EXECUTE || run->status == NOT_FOUND))
+        return true;
     struct span line;
     for (struct span rest = run->output; span_next(&rest, '\n', &line);)
         if (line_confirms(line, finding))
@@ -159,24 +146,21 @@ static unsigned kinds_to_judge(struct probe *probe, const struct run *run) {
     return KIND_BIT(FINDING_SYNTAX) | KIND_BIT(FINDING_NO_SHELL);
 }
 
-/* A rule that starts from the message says more, or the line needs no cure. */
-static bool is_left_to_others(const struct failure *failure, const struct finding *finding) {
-    const struct typed *command = failure->commands;
-    while (command &&
-           (!finding->command || command->command->source.start != finding->command->source.start))
-        command = command->next;
-    return (finding->kind == FINDING_MODULE && had_fallback(failure, command)) ||
-           (finding->kind == FINDING_SYNTAX && span_find(failure->run->output, "no matches found"));
+static const struct step *step_of(const struct failure *failure, const struct finding *finding) {
+    const struct step *step = failure->programs;
+    while (step && step->command != finding->command)
+        step = step->next_program;
+    return step;
 }
 
 static void explain(struct failure *failure) {
     const struct run *run = failure->run;
     unsigned kinds = kinds_to_judge(failure->probe, run);
-    struct verdict verdict = check_line(line_read(failure->probe, run->line, true), kinds);
+    struct verdict verdict = check_line(failure->line, kinds);
     size_t told = 0;
     for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
         const struct finding *finding = &verdict.findings[i];
-        if (is_left_to_others(failure, finding))
+        if (had_fallback(failure, step_of(failure, finding)))
             continue;
         /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
         if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))
@@ -189,4 +173,4 @@ static void explain(struct failure *failure) {
     }
 }
 
-const struct rule foreseen_rule = {AFTER_ANY, NULL, explain};
+const struct rule foreseen_rules[] = {{AFTER_ANY, NULL, explain}, {0}};

@@ -7,15 +7,22 @@
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
-static const char *const patterns[] = {
+static const char *const no_header[] = {
     "*fatal error: %: No such file or directory", /* gcc */
     "*fatal error: '%' file not found",           /* clang */
-    "*ld: cannot find -l%*",
-    "*ld*: unable to find library -l%",
-    "*: %: cannot open shared object file: No such file or directory*",
+    NULL,
+};
+static const char *const no_link[] = {"*ld: cannot find -l%*", "*ld*: unable to find library -l%",
+                                      NULL};
+static const char *const no_load[] = {
+    "*: %: cannot open shared object file: No such file or directory*", NULL};
+static const char *const no_description[] = {
     "*Package '%', required by * not found", /* pkg-config */
     "*Package '%' not found",
     "*No package '%' found",
+    NULL,
+};
+static const char *const no_part[] = {
     "No % could be found.",
     "CMake Error: CMake was unable to find a build program*  % is not set.*",
     "CMake Error: % not set, after EnableLanguage",
@@ -62,9 +69,12 @@ static bool project_brings(const struct failure *failure, const char *file) {
     return site_walk(&site, file).error == 0 || site_folders_with(&site, file).count;
 }
 
-static void explain_header(struct failure *failure, const char *header) {
+static void explain_header(struct failure *failure) {
     struct probe *probe = failure->probe;
-    if (folder_with(probe, header_folders, header) || project_brings(failure, header))
+    const char *header = failure->name;
+    bool is_header = span_ends(span_of(header), ".h") || span_ends(span_of(header), ".hpp");
+    if (!is_header || *header == '/' || strstr(header, "..") ||
+        folder_with(probe, header_folders, header) || project_brings(failure, header))
         return;
     const char *folder = folder_with(probe, header_subfolders, header);
     struct python python = text_is(header, "Python.h") ? python_find(probe) : (struct python){0};
@@ -89,14 +99,15 @@ static void explain_link(struct failure *failure) {
     const char *files[] = {arena_format(arena, "lib%s.so", failure->name),
                            arena_format(arena, "lib%s.a", failure->name)};
     for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (folder_with(failure->probe, library_folders, files[i]) ||
+        if (strchr(files[i], '/') || folder_with(failure->probe, library_folders, files[i]) ||
             project_brings(failure, files[i]))
             return;
     for (size_t i = 0; i < COUNT_OF(files) && !failure->hint; i++)
         advise_package(failure, arena_format(arena, "-l%s", failure->name), files[i]);
 }
 
-static void explain_load(struct failure *failure, const char *library) {
+static void explain_load(struct failure *failure) {
+    const char *library = failure->name;
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, NULL);
     if (strchr(library, '/') || folder_with(probe, library_folders, library))
@@ -140,23 +151,14 @@ static void explain_part(struct failure *failure) {
     }
 }
 
-static void explain(struct failure *failure) {
-    const char *name = failure->name, *pattern = failure->pattern;
-    if (*name == '/' || strstr(name, ".."))
-        return;
-    if (strstr(pattern, "-l%")) {
-        explain_link(failure);
-    } else if (strstr(pattern, "shared object")) {
-        explain_load(failure, name);
-    } else if (strstr(pattern, "ackage '%'")) {
-        const char *file = arena_format(&failure->probe->arena, "%s.pc", name);
-        if (!folder_with(failure->probe, description_folders, file))
-            advise_package(failure, name, file);
-    } else if (span_ends(span_of(name), ".h") || span_ends(span_of(name), ".hpp")) {
-        explain_header(failure, name);
-    } else {
-        explain_part(failure);
-    }
+static void explain_description(struct failure *failure) {
+    const char *file = arena_format(&failure->probe->arena, "%s.pc", failure->name);
+    if (!strchr(file, '/') && !folder_with(failure->probe, description_folders, file))
+        advise_package(failure, failure->name, file);
 }
 
-const struct rule library_rule = {AFTER_ERROR, patterns, explain};
+const struct rule library_rules[] = {
+    {AFTER_ERROR, no_header, explain_header}, {AFTER_ERROR, no_link, explain_link},
+    {AFTER_ERROR, no_load, explain_load},     {AFTER_ERROR, no_description, explain_description},
+    {AFTER_ERROR, no_part, explain_part},     {0},
+};

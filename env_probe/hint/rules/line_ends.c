@@ -7,47 +7,56 @@
 #include "env_probe/read/path.h"
 
 /* A script's name is all that is taken from a message. A shell signs its errors with it. */
-static const char not_started[] = "#: %: *"; /* The kernel found no interpreter such as "sh\r". */
-static const char *const patterns[] = {
-    "%: line *", /* bash */
-    "%:*: *",    /* dash, zsh */
-    not_started,
-    NULL,
-};
+static const char *const from_script[] = {"%: line *" /* bash */, "%:*: *" /* dash, zsh */, NULL};
+/* The kernel found no interpreter such as "sh\r". */
+static const char *const not_started[] = {"#: %: *not found", "#: %: *No such file or directory",
+                                          NULL};
 
-static bool may_be_cause(const struct failure *failure) {
-    struct span output = failure->run->output, message = failure->message;
-    if (failure->pattern == not_started)
-        return span_ends(message, "not found") || span_ends(message, "No such file or directory");
-    return span_find(output, "\r") || span_find(output, "\\r") || span_find(output, "^M") ||
-           span_find(output, "yntax error") || span_find(output, "parse error");
-}
-
-static void explain(struct failure *failure) {
-    struct arena *arena = &failure->probe->arena;
-    if (!may_be_cause(failure))
-        return;
+/* Empty unless it ends in CR. A CR further down may be meant, as in an HTTP request. */
+static struct span first_line_with_cr(const struct failure *failure) {
     struct site site = failure_site(failure, NULL);
     const char *text = site_text(&site, failure->name);
-    struct span first = span_of(text ? text : ""), line;
-    if (!text || !strstr(text, "\r\n") || !span_next(&first, '\n', &line))
-        return;
-    bool is_script = failure->pattern == not_started
-                         ? span_starts(line, "#!") && span_ends(line, "\r")
-                         : span_ends(span_of(failure->name), "sh") ||
-                               (span_starts(line, "#!") && span_find(line, "sh"));
-    const struct typed *reader = NULL;
-    for (const struct typed *each = failure->commands; each; each = each->next)
-        if (typed_script(each) && text_among(each->name, ". source sh bash dash zsh") &&
-            span_ends(span_of(failure->name), path_base(typed_script(each))))
-            reader = each;
-    const char *file = site_path(&site, site_walk(&site, failure->name).path);
-    /* grep -n also starts its lines with a file's name. */
-    if (reader || (is_script && !typed_find(failure->commands, "grep rg shellcheck")))
-        hint_give(failure,
-                  (struct advice){failure->name, "its lines end in CR (Windows line ends)",
-                                  arena_format(arena, "%s %s", cure_for_cr(failure->probe), file),
-                                  .command = reader ? reader : failure->commands});
+    struct span line = {text, text ? strcspn(text, "\n") : 0};
+    return text && span_ends(line, "\r") ? line : span_of("");
 }
 
-const struct rule line_ends_rule = {AFTER_ERROR, patterns, explain};
+static void advise(struct failure *failure, bool is_proven) {
+    struct site site = failure_site(failure, NULL);
+    const char *fix = arena_format(&failure->probe->arena, "%s %s", cure_for_cr(failure->probe),
+                                   site_path(&site, site_walk(&site, failure->name).path));
+    hint_give(failure, (struct advice){failure->name, "its lines end in CR (Windows line ends)",
+                                       fix, .is_proven = is_proven});
+}
+
+static bool is_read_by_shell(const struct failure *failure) {
+    for (const struct step *each = failure->programs; each; each = each->next_program)
+        if ((step_is(each, SHELL) || each->is_builtin) && step_script(each) &&
+            span_ends(span_of(failure->name), path_base(step_script(each))))
+            return true;
+    return false;
+}
+
+static void explain_error(struct failure *failure) {
+    struct span output = failure->run->output;
+    bool shows_cause = span_find(output, "\r") || span_find(output, "\\r") ||
+                       span_find(output, "^M") || span_find(output, "yntax error") ||
+                       span_find(output, "parse error");
+    struct span line = shows_cause ? first_line_with_cr(failure) : span_of("");
+    bool is_script = span_ends(span_of(failure->name), "sh") ||
+                     (span_starts(line, "#!") && span_find(line, "sh"));
+    /* A search or a linter also starts its lines with a file's name. */
+    if (line.length && (is_read_by_shell(failure) ||
+                        (is_script && !step_named(failure->programs, "grep rg shellcheck"))))
+        advise(failure, is_read_by_shell(failure));
+}
+
+static void explain_start(struct failure *failure) {
+    if (span_starts(first_line_with_cr(failure), "#!"))
+        advise(failure, false);
+}
+
+const struct rule line_ends_rules[] = {
+    {AFTER_ERROR, from_script, explain_error},
+    {AFTER_ERROR, not_started, explain_start},
+    {0},
+};

@@ -51,11 +51,11 @@ static bool lacks_project(const struct site *site, const struct tool *tool) {
 }
 
 /* Only the agent knows which project it meant, so all are listed and none is chosen. */
-static void explain_command(struct failure *failure, const struct typed *command,
+static void explain_command(struct failure *failure, const struct step *command,
                             const struct tool *tool) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, command);
-    if (typed_argument(command, "-C -f --prefix --manifest-path") || !lacks_project(&site, tool))
+    if (step_argument(command, "-C -f --prefix --manifest-path") || !lacks_project(&site, tool))
         return;
     struct texts folders = site_folders_with(&site, tool->files), listed = {0};
     for (size_t i = 0; i < folders.count && i < MAX_LISTED; i++) {
@@ -69,15 +69,16 @@ static void explain_command(struct failure *failure, const struct typed *command
                                    listed.count == 1 ? "Another folder has" : "These folders have",
                                    texts_join(&probe->arena, &listed, ", "),
                                    folders.count > listed.count ? " and more" : "");
-    hint_give(failure, (struct advice){command->name, why, .is_news = true, .command = command});
+    hint_give(failure, (struct advice){command->name, why, .is_news = true, .command = command,
+                                       .is_proven = !command->unsure});
 }
 
 static void explain(struct failure *failure) {
     for (size_t i = 0; i < COUNT_OF(tools) && !failure->hint; i++) {
-        const struct typed *command = typed_find(failure->commands, tools[i].names);
+        const struct step *command = step_named(failure->programs, tools[i].names);
         if (command && span_find(failure->message, tools[i].sign))
             explain_command(failure, command, &tools[i]);
     }
 }
 
-const struct rule no_project_rule = {AFTER_ERROR, patterns, explain};
+const struct rule no_project_rules[] = {{AFTER_ERROR, patterns, explain}, {0}};

@@ -24,9 +24,9 @@ static void explain(struct failure *failure) {
         length += 1 + strcspn(name + length + 1, "/");
     const char *package = arena_copy(&failure->probe->arena, name, length);
     struct site site =
-        site_of_script(failure_site(failure, NULL), typed_find(failure->commands, "node"));
+        site_of_script(failure_site(failure, NULL), step_named(failure->programs, "node"));
     struct cure cure = cure_for_node_package(&site, package);
     hint_give(failure, (struct advice){package, cure.why, .fix = cure.fix});
 }
 
-const struct rule node_package_rule = {AFTER_ERROR, patterns, explain};
+const struct rule node_package_rules[] = {{AFTER_ERROR, patterns, explain}, {0}};

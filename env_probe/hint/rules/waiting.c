@@ -6,9 +6,8 @@
 
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/never_ends.h"
-#include "env_probe/read/host.h"
 
-static bool advise(struct failure *failure, const struct typed *command, const char *why,
+static bool advise(struct failure *failure, const struct step *command, const char *why,
                    const char *fix) {
     return hint_give(failure, (struct advice){command->name, why, .fix = fix});
 }
@@ -23,19 +22,20 @@ static bool holds_output(const struct shell_command *job) {
 }
 
 /* The shell that runs `a && b &` holds the output too, whatever its commands do with theirs. */
-static bool is_list(const struct typed *first, const struct shell_command *job) {
+static bool is_list(const struct step *first, const struct shell_command *job) {
     while (first->job != job)
-        first = first->next;
+        first = first->next_program;
     return first->command != job && first->command->link == SHELL_AND;
 }
 
-static bool explain_job(struct failure *failure, const struct typed *command) {
+static bool explain_job(struct failure *failure, const struct step *command) {
     static const char why[] =
         "a background job keeps the output open, so the command does not return";
     const struct shell_command *job = command->job;
-    if (typed_find(command, "wait kill pkill") || (command->next && command->next->job == job))
+    if (step_named(command, "wait kill pkill") ||
+        (command->next_program && command->next_program->job == job))
         return false;
-    if (is_list(failure->commands, job) || (command->has_input && holds_output(job)))
+    if (is_list(failure->programs, job) || (command->has_input && holds_output(job)))
         return follows_quick_commands(command, NULL) &&
                advise(failure, command, why,
                       "put the whole job in parentheses, and >/tmp/job.log 2>&1 before its &");
@@ -52,14 +52,14 @@ static struct span last_line(struct span output) {
     return span_trim(span_from(output, start));
 }
 
-static bool explain_follower(struct failure *failure, const struct typed *command) {
+static bool explain_follower(struct failure *failure, const struct step *command) {
     struct endless endless = endless_form_of(&failure->probe->arena, command);
     return endless.why && advise(failure, command, endless.why, endless.fix);
 }
 
 static bool explain_server(struct failure *failure, const struct site *site,
-                           const struct typed *command) {
-    const char *script = typed_script(command) ? site_text(site, typed_script(command)) : NULL;
+                           const struct step *command) {
+    const char *script = step_script(command) ? site_text(site, step_script(command)) : NULL;
     if (!is_server(command, script ? span_of(script) : command->command->source,
                    failure->run->output))
         return false;
@@ -67,7 +67,7 @@ static bool explain_server(struct failure *failure, const struct site *site,
         return advise(failure, command, "it is a server, and goes on running in the background",
                       "use it now: do not wait for it, or start it again");
     return advise(failure, command,
-                  typed_argument(command, "watch")
+                  step_argument(command, "watch")
                       ? "it watches for changes until it is stopped"
                       : "it is a server, which runs until it is stopped",
                   site->is_posix ? "start it alone in the background, with >/tmp/job.log 2>&1 &"
@@ -81,21 +81,20 @@ static bool is_file(const struct site *site, const struct shell_word *word) {
             (strchr(word->text, '.') || site_walk(site, word->text).error != ENOENT));
 }
 
-static bool reads_input(const struct site *site, const struct typed *command) {
+static bool reads_input(const struct site *site, const struct step *command) {
     const char *name = command->name;
     const struct shell_word *word = command->words->next;
-    if (text_among(name, "bash sh node psql mysql irb") || python_is_name(span_of(name)))
+    if (step_is(command, PROMPTS))
         return !word || (!word->next && text_among(word->text, "- -i"));
     if (text_is(name, "sqlite3"))
         return !word || !word->next;
-    if (text_among(name, "read tee tr xargs bc"))
+    if (text_among(name, "read tee tr xargs"))
         return true;
-    bool has_pattern = text_among(name, "awk egrep grep jq sed");
-    if ((!has_pattern &&
-         !text_among(name, "base64 cat cut head md5sum nl od sha256sum sort tac tail uniq wc")) ||
+    bool has_pattern = step_is(command, TAKES_PATTERN);
+    if (!step_is(command, FILTER) ||
         (text_among(name, "grep egrep") &&
-         (typed_has_letter(command, "rR") || typed_argument(command, "--recursive"))) ||
-        (text_is(name, "jq") && typed_has_letter(command, "n")) ||
+         (step_has_letter(command, "rR") || step_argument(command, "--recursive"))) ||
+        (text_is(name, "jq") && step_has_letter(command, "n")) ||
         span_find(command->command->source, "BEGIN"))
         return false;
     for (; word; word = word->next) {
@@ -107,17 +106,27 @@ static bool reads_input(const struct site *site, const struct typed *command) {
     return true;
 }
 
-static bool script_reads_input(const struct site *site, const struct typed *command) {
-    const char *name = typed_script(command);
-    const char *text = name ? site_text(site, name)
-                       : python_is_name(span_of(command->name))
-                           ? span_copy(&site->probe->arena, command->command->source)
-                           : NULL;
-    return text &&
-           (strstr(text, " input(") || strstr(text, "=input(") || strstr(text, "(input(") ||
-            strstr(text, "\ninput(") || span_starts(span_of(text), "input(") ||
-            strstr(text, "\"input(") || strstr(text, "'input(") || strstr(text, "sys.stdin") ||
-            strstr(text, "process.stdin") || strstr(text, "\nread "));
+/* Whether the code has the word, other than as a part of a longer name such as process.stdin. */
+static bool has_name(const char *code, const char *word) {
+    for (const char *at = strstr(code, word); at; at = strstr(at + 1, word))
+        if (at == code || !span_is_word((struct span){at - 1, 1}, "._"))
+            return true;
+    return false;
+}
+
+static bool script_reads_input(const struct site *site, const struct step *command) {
+    const char *name = step_script(command);
+    bool is_python =
+        python_is_name(span_of(command->name)) || (name && span_ends(span_of(name), ".py"));
+    const char *code = name        ? site_text(site, name)
+                       : is_python ? span_copy(&site->probe->arena, command->command->source)
+                                   : NULL;
+    if (!code)
+        return false;
+    if (is_python)
+        return has_name(code, "input(") || has_name(code, "sys.stdin");
+    return text_is(command->name, "node") ? has_name(code, "process.stdin")
+                                          : strstr(code, "\nread ") != NULL;
 }
 
 static bool is_question(struct span line, bool reads) {
@@ -144,20 +153,20 @@ static bool has_only_options(const struct shell_word *word) {
 }
 
 static bool explain_input(struct failure *failure, const struct site *site,
-                          const struct typed *command) {
+                          const struct step *command) {
     if (command->has_input || failure->probe->call.command_flags & JAATO_COMMANDS_EMPTY_INPUT)
         return false;
-    bool has_started = follows_quick_commands(failure->commands, command);
+    bool has_started = follows_quick_commands(failure->programs, command);
     if (has_started && reads_input(site, command))
         return advise(failure, command, "it waits to read standard input, where nothing comes",
                       "give it a file or a pipe to read");
-    const struct shell_word *shortlog = typed_argument(command, "shortlog");
+    const struct shell_word *shortlog = step_argument(command, "shortlog");
     if (has_started && text_is(command->name, "git") && shortlog &&
         has_only_options(shortlog->next))
         return advise(failure, command, "without a revision, shortlog reads standard input",
                       "add HEAD");
     bool reads = script_reads_input(site, command);
-    bool is_last = !command->next || command->next->has_input;
+    bool is_last = !command->next_program || command->next_program->has_input;
     if (is_last && span_is(last_line(failure->run->output), "(Pdb)"))
         return advise(failure, command, "it stopped in Python's debugger",
                       "take out the breakpoint(), set_trace() or --pdb");
@@ -171,13 +180,12 @@ static bool explain_input(struct failure *failure, const struct site *site,
 }
 
 static void explain(struct failure *failure) {
-    if (host_prepare_commands(failure->probe))
-        return;
-    for (const struct typed *each = failure->commands; each && !failure->hint; each = each->next) {
-        if (!*each->name || each->has_time_limit)
+    for (const struct step *each = failure->programs; each && !failure->hint;
+         each = each->next_program) {
+        if (each->time_limit)
             continue;
         struct site site = failure_site(failure, each);
-        bool has_started = follows_quick_commands(failure->commands, each);
+        bool has_started = follows_quick_commands(failure->programs, each);
         bool may_serve = has_started || shows_server(failure->run->output);
         if (each->job)
             (void)(may_serve && explain_job(failure, each));
@@ -188,4 +196,4 @@ static void explain(struct failure *failure) {
     }
 }
 
-const struct rule waiting_rule = {AFTER_TIMEOUT, NULL, explain};
+const struct rule waiting_rules[] = {{AFTER_TIMEOUT, NULL, explain}, {0}};
