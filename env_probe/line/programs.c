@@ -9,8 +9,8 @@ enum {
     TEXT_EDITOR = INSTALLS_NOTHING | TAKES_FILES | FILTER | SHOWS_FILES,
 };
 
-#define WRAPPER(...) (&(const struct wrapper){__VA_ARGS__})
-#define RUNNER(...) (&(const struct runner){__VA_ARGS__})
+#define WRAPPER(...) (&(const struct wrapper_syntax){__VA_ARGS__})
+#define RUNNER(...) (&(const struct runner_syntax){__VA_ARGS__})
 
 /* A program stands in one row only. The facts are from each one's manual. */
 /* clang-format off */

@@ -27,7 +27,7 @@ enum program_trait {
 };
 
 /* How a program starts another. From its manual; any other option may take a value. */
-struct wrapper {
+struct wrapper_syntax {
     const char *flags;      /* Letters that take no value. */
     const char *valued;     /* Letters that take one. */
     const char *long_flags; /* A long option with = needs no listing. */
@@ -37,7 +37,7 @@ struct wrapper {
 };
 
 /* How it starts one in a project's environment, as `uv run` does. */
-struct runner {
+struct runner_syntax {
     const char *verb;   /* NULL if it needs none. */
     const char *valued; /* The options whose value is the next word. */
 };
@@ -50,8 +50,8 @@ struct program_row {
     /* With one of these among its arguments it is SLOW, a SERVER, or RUNS_TESTS. */
     const char *slow_words, *serving_words, *testing_words;
     const char *following_options; /* With one of these it waits for changes for ever. */
-    const struct wrapper *wrapper;
-    const struct runner *runner;
+    const struct wrapper_syntax *wrapper;
+    const struct runner_syntax *runner;
 };
 
 /* For a name without its folder, which may have a version, as python3.12 does. Never NULL. */

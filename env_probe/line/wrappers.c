@@ -6,7 +6,7 @@
 /* Reads a word of short options. Gives the last word that it takes, or NULL to stop. */
 static const struct shell_word *read_letters(struct walker *walker, const struct shell_word *word,
                                              struct step *inner) {
-    const struct wrapper *wrapper = inner->row->wrapper;
+    const struct wrapper_syntax *wrapper = inner->row->wrapper;
     for (const char *letter = word->text + 1; *letter; letter++) {
         if (strchr(wrapper->queries, *letter))
             return NULL;
@@ -29,7 +29,7 @@ static const struct shell_word *read_letters(struct walker *walker, const struct
 
 /* Gives the first word after the options, or NULL. */
 static const struct shell_word *skip_options(struct walker *walker, struct step *inner) {
-    const struct wrapper *wrapper = inner->row->wrapper;
+    const struct wrapper_syntax *wrapper = inner->row->wrapper;
     const struct shell_word *word = inner->words->next;
     for (; word && word->text[0] == '-'; word = word ? word->next : NULL) {
         const char *option = word->text;
@@ -83,7 +83,7 @@ static bool unwrap_find(struct walker *walker, struct step *inner) {
 }
 
 static bool unwrap_runner(struct step *inner) {
-    const struct runner *runner = inner->row->runner;
+    const struct runner_syntax *runner = inner->row->runner;
     const struct shell_word *word = inner->words->next;
     if (runner->verb)
         word = word && text_is(word->text, runner->verb) ? word->next : NULL;
@@ -100,7 +100,7 @@ static bool unwrap_runner(struct step *inner) {
 }
 
 bool unwrap(struct walker *walker, const struct step *outer, struct step *inner) {
-    const struct wrapper *wrapper = outer->row->wrapper;
+    const struct wrapper_syntax *wrapper = outer->row->wrapper;
     *inner = *outer;
     inner->wrapper = outer->name;
     if (text_is(outer->name, "find"))
