@@ -71,8 +71,8 @@ def test_a_usual_brief_takes_half_the_room_and_says_nothing_of_another_language(
 
 
 def test_setup_is_left_out_once_it_is_done(brief):
-    assert "set up with `cmake" in brief(CMAKE)
-    assert "set up" not in brief({**CMAKE, "build/cmake_install.cmake": ""})
+    assert "set up with `npm" in brief(NODE)
+    assert "set up" not in brief({**NODE, "node_modules/jest/package.json": "{}"})
 
 
 def test_lines_work_from_a_subfolder(brief):
@@ -181,3 +181,26 @@ def test_a_proxy_that_takes_localhost_against_real_curl(brief, exempt):
         variables = [f"{name}={value}" for name, value in os.environ.items()]
         path = run("env", "-i", *variables, program("curl"), "-s", address).stdout
     assert ("A proxy takes requests to localhost" in brief({})) == (path == address)
+
+
+def needs_go(version):
+    return {"go.mod": f"module example.org/a\n\ngo {version}\n"}
+
+
+def test_a_system_package_is_advised_only_if_it_is_new_enough(brief):
+    assert "Fix: `apt-get install -y golang" in brief(needs_go("1.19"), BARE)
+    for aspect in ("brief", "workspace"):
+        said = str(brief(needs_go("1.26"), BARE, aspect=aspect))
+        assert "go.mod asks for go >=1.26, but the system's package is 1.19" in said
+        assert "golang" not in said
+
+
+def test_a_package_of_an_unknown_version_comes_with_what_is_asked_for(brief):
+    system = {**BARE, "/usr/lib/os-release": "ID=debian\nVERSION_ID=99\n"}
+    said = brief(needs_go("1.26"), system)
+    assert "go.mod asks for go >=1.26. Fix: `apt-get install -y golang" in said
+
+
+def test_a_copy_that_fits_comes_before_any_package(brief):
+    said = brief(needs_go("1.26"), {**BARE, "/usr/lib/go-1.26/bin/go": SCRIPT})
+    assert "Fix: put /usr/lib/go-1.26/bin first on PATH" in said

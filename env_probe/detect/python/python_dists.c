@@ -1,5 +1,6 @@
 #include "env_probe/detect/python/python_dists.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "env_probe/read/path.h"
@@ -51,10 +52,39 @@ const char *python_dist_folder(const struct python_path *path, const char *name)
     return NULL;
 }
 
-const char *python_dist_version(const struct python_path *path, const char *name) {
-    const char *folder = python_dist_folder(path, name);
-    struct span version = folder ? version_in(path_base(folder), name) : (struct span){0};
-    return version.length ? span_copy(&path->python->tree.probe->arena, version) : NULL;
+/* The NAME of such an entry ends where a number follows a hyphen. */
+static struct span name_in(const char *entry) {
+    const char *end = entry;
+    while (*end && !(*end == '-' && text_is_digit(end[1])))
+        end++;
+    return (struct span){entry, (size_t)(end - entry)};
+}
+
+static int compare_dists(const void *one, const void *other) {
+    return strcmp(((const struct python_dist *)one)->name,
+                  ((const struct python_dist *)other)->name);
+}
+
+struct python_dists python_dists_in(const struct python_folder *folder) {
+    struct arena *arena = &folder->tree.probe->arena;
+    struct python_dists dists = {arena_allocate(arena, folder->names.count * sizeof *dists.items),
+                                 0};
+    for (size_t i = 0; dists.items && i < folder->names.count; i++) {
+        const char *name = python_dist_name(arena, name_in(folder->names.items[i]));
+        struct span version = version_in(folder->names.items[i], name);
+        if (version.length)
+            dists.items[dists.count++] = (struct python_dist){name, span_copy(arena, version)};
+    }
+    if (dists.count)
+        qsort(dists.items, dists.count, sizeof *dists.items, compare_dists);
+    return dists;
+}
+
+const struct python_dist *python_dists_find(struct arena *arena, const struct python_dists *dists,
+                                            const char *name) {
+    const struct python_dist wanted = {python_dist_name(arena, span_of(name)), NULL};
+    return dists->count ? bsearch(&wanted, dists->items, dists->count, sizeof wanted, compare_dists)
+                        : NULL;
 }
 
 const char *python_module_version(const struct python_path *path, const char *name,

@@ -30,10 +30,18 @@ static bool is_from_index(const struct toml *package) {
     return !toml_has(package, "source") || toml_has(package, "source.registry");
 }
 
+/* A manager installs into the first site-packages. Those behind it are the system's. */
+static struct python_dists own_dists(const struct python_path *path) {
+    const struct python_folder *folder = path->first;
+    while (folder && folder->origin != PYTHON_INSTALLED)
+        folder = folder->next;
+    return folder ? python_dists_in(folder) : (struct python_dists){0};
+}
+
 struct texts lock_differences(const struct python_project *python, const struct python *candidate) {
     struct probe *probe = python->root.probe;
     const struct checkout *root = &python->root.checkout;
-    struct texts differing = {0}, agreeing = {0}, found = {0};
+    struct texts differing = {0}, found = {0};
     const char *file = NULL;
     struct span text;
     if (!python->lock || !candidate->library ||
@@ -42,20 +50,28 @@ struct texts lock_differences(const struct python_project *python, const struct 
         return found;
     struct python_path path =
         python_path_of(candidate, &(struct python_launch){.ignores_variables = true});
+    struct python_dists installed = own_dists(&path);
+    bool *agrees = arena_allocate(&probe->arena, installed.count * sizeof *agrees);
+    if (!agrees)
+        return found;
     struct toml package;
     for (size_t i = 0; i < MAX_PACKAGES && next_package(&probe->arena, &text, &package); i++) {
         const char *name = project_word(toml_value(&package, "name"));
         const char *locked = toml_value(&package, "version");
         if (!name || !locked || !is_from_index(&package) || text_among(name, seeds))
             continue;
-        const char *installed = python_dist_version(&path, name);
-        if (installed)
-            texts_add(&probe->arena, version_compare(installed, locked) ? &differing : &agreeing,
-                      name);
+        const struct python_dist *dist = python_dists_find(&probe->arena, &installed, name);
+        if (dist && version_compare(dist->version, locked) == 0)
+            agrees[dist - installed.items] = true;
+        else if (dist)
+            texts_add(&probe->arena, &differing, name);
     }
     /* A package is locked once for each range of Pythons that needs another version. */
-    for (size_t i = 0; i < differing.count && found.count < MAX_DIFFERENCES; i++)
-        if (!texts_has(&agreeing, differing.items[i]))
+    for (size_t i = 0; i < differing.count && found.count < MAX_DIFFERENCES; i++) {
+        const struct python_dist *dist =
+            python_dists_find(&probe->arena, &installed, differing.items[i]);
+        if (dist && !agrees[dist - installed.items])
             texts_add_once(&probe->arena, &found, differing.items[i]);
+    }
     return found;
 }
