@@ -7,41 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "abi/jaato_plugin.h"
-
-static const struct client clients[] = {
-    {
-        .name = "claude",
-        .shell_variables = {"CLAUDE_CODE_SHELL", "SHELL"},
-        .shells = " bash zsh ",
-        .fallback_shells = {"zsh", "bash"},
-        .programs = "rg grep find",
-        .keeps_definitions = true,
-        .setting = "GIT_EDITOR=true",
-        .command_flags = JAATO_COMMANDS_KEEP_DIRECTORY | JAATO_COMMANDS_EMPTY_INPUT,
-        .after_success = JAATO_RECORD_LAST_DIRECTORY,
-        .after_failure = JAATO_RECORD_CUT_OUTPUT,
-    },
-    {
-        .name = "codex",
-        .shells = " bash sh zsh ",
-#ifdef __APPLE__
-        .fallback_shells = {"zsh", "bash"},
-#else
-        .fallback_shells = {"bash", "zsh"},
-#endif
-        .programs = "rg",
-        .has_login_path = true,
-        .setting = "PAGER=cat",
-        .command_flags = JAATO_COMMANDS_START_AFRESH | JAATO_COMMANDS_EMPTY_INPUT,
-        .after_success = JAATO_RECORD_NO_STATUS, /* It has one event for every ending. */
-    },
-};
+static const struct client *const clients[] = {&client_claude, &client_codex};
 
 const struct client *client_named(const char *name) {
     for (size_t i = 0; i < sizeof clients / sizeof *clients; i++)
-        if (strcmp(clients[i].name, name) == 0)
-            return &clients[i];
+        if (strcmp(clients[i]->name, name) == 0)
+            return clients[i];
     return NULL;
 }
 

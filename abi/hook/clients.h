@@ -24,6 +24,8 @@ struct client {
     uint32_t after_success, after_failure;
 };
 
+extern const struct client client_claude, client_codex;
+
 /* NULL for a name that is in no row. */
 const struct client *client_named(const char *name);
 /* The path of the shell that runs its commands, in static memory; or NULL. */
