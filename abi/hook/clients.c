@@ -1,45 +1,45 @@
 #include "abi/hook/clients.h"
 
 #include <limits.h>
-#include <pwd.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const struct client *const clients[] = {&client_claude, &client_codex};
+const struct client *const client_table[] = {&client_claude, &client_codex, NULL};
 
 const struct client *client_named(const char *name) {
-    for (size_t i = 0; i < sizeof clients / sizeof *clients; i++)
-        if (strcmp(clients[i]->name, name) == 0)
-            return clients[i];
+    for (const struct client *const *client = client_table; *client; client++)
+        if (strcmp((*client)->name, name) == 0)
+            return *client;
     return NULL;
 }
 
-static bool supports(const struct client *client, const char *path) {
+bool client_has_startup(const struct client *client) {
+    return client->has_login_path || client->keeps_definitions;
+}
+
+const char *client_shell_among(const char *path, const char *names) {
     char word[16];
     const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash && snprintf(word, sizeof word, " %s ", slash + 1) < (int)sizeof word &&
-           strstr(client->shells, word) && access(path, X_OK) == 0;
+    bool is_named = slash && snprintf(word, sizeof word, " %s ", slash + 1) < (int)sizeof word &&
+                    strstr(names, word);
+    return is_named && access(path, X_OK) == 0 ? path : NULL;
 }
 
-static const char *in_usual_folder(const char *name) {
-    static const char *const folders[] = {"/bin", "/usr/bin", "/usr/local/bin",
-                                          "/opt/homebrew/bin"};
+const char *client_shell_in(const char *folders, const char *name) {
     static char path[PATH_MAX];
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
-        if (snprintf(path, sizeof path, "%s/%s", folders[i], name) > 0 && access(path, X_OK) == 0)
+    while (folders && *folders) {
+        int length = (int)strcspn(folders, ":");
+        if (snprintf(path, sizeof path, "%.*s/%s", length, folders, name) < (int)sizeof path &&
+            *folders == '/' && access(path, X_OK) == 0)
             return path;
+        folders += length + (folders[length] == ':');
+    }
     return NULL;
 }
 
-const char *client_shell(const struct client *client) {
-    const struct passwd *user = client->shell_variables[0] ? NULL : getpwuid(getuid());
-    if (user && supports(client, user->pw_shell))
-        return user->pw_shell;
-    for (size_t i = 0; i < 2 && client->shell_variables[i]; i++)
-        if (supports(client, getenv(client->shell_variables[i])))
-            return getenv(client->shell_variables[i]);
-    const char *first = in_usual_folder(client->fallback_shells[0]);
-    return first ? first : in_usual_folder(client->fallback_shells[1]);
+const char *client_usual_shell(const char *first, const char *second) {
+    static const char folders[] = "/bin:/usr/bin:/usr/local/bin:/opt/homebrew/bin";
+    const char *path = client_shell_in(folders, first);
+    return path ? path : client_shell_in(folders, second);
 }

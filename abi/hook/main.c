@@ -1,26 +1,24 @@
 /*
- * jaato-env-hook CLIENT: reads one event of Claude Code or Codex, and prints the brief, a hint or
+ * jaato-env-hook CLIENT: reads one event of a coding agent, and prints the brief, a hint or
  * nothing. It always exits with 0, so it can never block a command.
  */
-#include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "abi/hook/describe.h"
+#include "abi/hook/event.h"
 #include "abi/hook/library.h"
 #include "abi/hook/startup.h"
 
 enum { MAX_EVENT_BYTES = 1024 * 1024, MAX_SECONDS = 5 };
 
-static const char usage[] = "usage: jaato-env-hook claude|codex [--describe] < EVENT\n"
-                            "`jaato-env setup claude` or `jaato-env setup codex` installs it.\n";
-
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
+struct library {
+    const jaato_plugin *plugin;
+    jaato_instance *instance;
+};
 
 static json_t *read_event(void) {
     static char text[MAX_EVENT_BYTES + 1];
@@ -39,103 +37,97 @@ static void print_json(json_t *value) {
     json_decref(value);
 }
 
-/* The call for this client's commands. Only a session's start can afford to run the shell. */
-static jaato_call call_for(const struct client *client, bool runs_shell) {
-    const char *shell = client_shell(client);
-    struct startup startup =
-        runs_shell ? startup_of_shell(client, shell) : (struct startup){NULL, client->programs};
-    if (startup.path && client->has_login_path)
-        (void)setenv("PATH", startup.path, 1);
-    (void)putenv((char *)client->setting);
+/* What is known of a client's commands without running anything. */
+static jaato_call call_for(const struct client *client) {
+    if (client->setting)
+        (void)putenv((char *)client->setting);
+    uint32_t unknown = client_has_startup(client) ? JAATO_COMMANDS_MORE_PROGRAMS : 0;
     return (jaato_call){.size = sizeof(jaato_call),
-                        .command_shell = shell,
-                        .command_flags = client->command_flags |
-                                         (startup.path ? 0 : JAATO_COMMANDS_MORE_PROGRAMS),
-                        .host_programs = startup.programs};
+                        .command_shell = client->shell(),
+                        .command_flags = client->command_flags | unknown,
+                        .host_programs = client->programs};
 }
 
-/* For the MCP server, which answers for the same commands. */
-static void describe(const struct client *client) {
-    jaato_call call = call_for(client, true);
-    print_json(json_pack("{ss? ss? si ss?}", "shell", call.command_shell, "path", getenv("PATH"),
-                         "flags", (int)call.command_flags, "programs", call.host_programs));
+/* Only a brief can afford to run the shell. */
+static void learn_from_startup(const struct client *client, jaato_call *call) {
+    if (!client_has_startup(client))
+        return;
+    struct startup startup = startup_of_shell(client, call->command_shell);
+    if (!startup.path)
+        return;
+    if (client->has_login_path)
+        (void)setenv("PATH", startup.path, 1);
+    call->host_programs = startup.programs;
+    call->command_flags &= ~(uint32_t)JAATO_COMMANDS_MORE_PROGRAMS;
 }
 
-static void set_output(jaato_outcome *outcome, const json_t *text) {
-    outcome->output = json_string_value(text);
-    outcome->output_length = (uint32_t)json_string_length(text);
+static bool open_library(struct library *library) {
+    static const char config[] = "{\"brief_in_system_prompt\":true,\"hints_after_commands\":true}";
+    const jaato_setup setup = {
+        .size = sizeof setup, .config = config, .config_length = sizeof config - 1};
+    library->plugin = library_load();
+    return library->plugin && library->plugin->create(&setup, &library->instance, NULL) == JAATO_OK;
 }
 
-/* A failure's `error` is "Exit code 127", a newline and the output; else the command never ran. */
-static bool read_failure(const struct client *client, const json_t *event, jaato_outcome *outcome) {
-    static const char start[] = "Exit code ";
-    const char *error = text_at(event, "error");
-    if (strncmp(error, start, strlen(start)) != 0 ||
-        json_is_true(json_object_get(event, "is_interrupt")))
-        return false;
-    set_output(outcome, json_object_get(event, "error"));
-    outcome->exit_status = (int32_t)strtol(error + strlen(start), NULL, 10);
-    outcome->flags = strstr(error, " truncated]") ? client->after_failure : 0;
-    return true;
+/* The hint or the brief, as a string; or NULL. */
+static json_t *ask(struct library library, const struct occasion *occasion, bool is_for_hint) {
+    const jaato_plugin *plugin = library.plugin;
+    jaato_text text = {.size = sizeof text};
+    int32_t status =
+        is_for_hint ? plugin->hint(library.instance, &occasion->call, &occasion->outcome, &text)
+                    : plugin->instructions(library.instance, &occasion->call, &text);
+    bool is_string = status == JAATO_OK && text.data[0] == '"';
+    json_t *string = is_string ? json_loadb(text.data, text.length, JSON_DECODE_ANY, NULL) : NULL;
+    plugin->release(&text);
+    return string;
 }
 
-static bool read_response(const struct client *client, const json_t *response,
-                          jaato_outcome *outcome) {
-    const json_t *output =
-        json_is_string(response) ? response : json_object_get(response, "stdout");
-    set_output(outcome, output);
-    if (json_object_get(response, "timedOutAfterMs")) {
-        outcome->kind = JAATO_OUTCOME_TIMED_OUT;
-        outcome->flags =
-            json_object_get(response, "backgroundTaskId") ? JAATO_RECORD_STILL_RUNNING : 0;
-        return true;
-    }
-    outcome->flags = client->after_success;
-    /* A command that was started in the background has not ended. */
-    return json_is_string(output) && !json_object_get(response, "backgroundTaskId") &&
-           !json_is_true(json_object_get(response, "interrupted"));
+static bool has_hint(struct library library, const struct occasion *occasion) {
+    json_t *hint = ask(library, occasion, true);
+    json_decref(hint);
+    return hint != NULL;
 }
 
-static bool read_outcome(const struct client *client, const json_t *event, jaato_outcome *outcome) {
-    const char *name = text_at(event, "hook_event_name");
-    outcome->command = text_at(json_object_get(event, "tool_input"), "command");
-    outcome->command_length = (uint32_t)strlen(outcome->command);
-    if (strcmp(text_at(event, "tool_name"), "Bash") != 0 || !outcome->command_length)
-        return false;
-    if (strcmp(name, "PostToolUseFailure") == 0)
-        return read_failure(client, event, outcome);
-    return strcmp(name, "PostToolUse") == 0 &&
-           read_response(client, json_object_get(event, "tool_response"), outcome);
+/* A first look, from the event alone, so that a command that worked costs no more than this. */
+static bool may_need_hint(struct library library, const struct client *client,
+                          const struct occasion *occasion) {
+    struct occasion confined = *occasion;
+    confined.call.command_flags |= JAATO_COMMANDS_NO_NETWORK | JAATO_COMMANDS_READ_ONLY;
+    return has_hint(library, occasion) ||
+           (client->may_have_sandbox && has_hint(library, &confined));
 }
 
 static void answer(const struct client *client, const json_t *event) {
-    static const char config[] = "{\"brief_in_system_prompt\":true,\"hints_after_commands\":true}";
-    const char *name = text_at(event, "hook_event_name");
-    /* A session that is resumed or forked still has the brief in its context. */
-    bool is_start = strcmp(name, "SessionStart") == 0 &&
-                    strcmp(text_at(event, "source"), "resume") != 0 &&
-                    strcmp(text_at(event, "source"), "fork") != 0;
-    jaato_outcome outcome = {.size = sizeof outcome, .kind = JAATO_OUTCOME_EXITED};
-    const jaato_plugin *plugin =
-        is_start || read_outcome(client, event, &outcome) ? library_load() : NULL;
-    const jaato_setup setup = {
-        .size = sizeof setup, .config = config, .config_length = sizeof config - 1};
-    jaato_instance *instance = NULL;
-    if (!plugin || plugin->create(&setup, &instance, NULL) != JAATO_OK)
+    struct occasion occasion = {call_for(client),
+                                {.size = sizeof(jaato_outcome), .kind = JAATO_OUTCOME_EXITED}};
+    occasion.call.workspace = event_text(event, "cwd");
+    const struct subscription *subscription = client->read(event, &occasion);
+    struct library library = {NULL, NULL};
+    if (!subscription || !open_library(&library))
         return;
-    jaato_call call = call_for(client, is_start);
-    call.workspace = text_at(event, "cwd");
-    jaato_text text = {.size = sizeof text};
-    int32_t status = is_start ? plugin->instructions(instance, &call, &text)
-                              : plugin->hint(instance, &call, &outcome, &text);
-    json_t *context =
-        status == JAATO_OK ? json_loadb(text.data, text.length, JSON_DECODE_ANY, NULL) : NULL;
-    if (json_is_string(context))
-        print_json(json_pack("{s{ss sO}}", "hookSpecificOutput", "hookEventName", name,
-                             "additionalContext", context));
-    json_decref(context);
-    plugin->release(&text);
-    plugin->destroy(instance);
+    bool is_for_hint = subscription->is_for_hint;
+    if (!is_for_hint || may_need_hint(library, client, &occasion)) {
+        if (!is_for_hint)
+            learn_from_startup(client, &occasion.call);
+        if (client->look_closer)
+            client->look_closer(event, &occasion);
+        json_t *text = ask(library, &occasion, is_for_hint);
+        if (text)
+            print_json(client->answer(event, text));
+        json_decref(text);
+    }
+    library.plugin->destroy(library.instance);
+}
+
+static void print_usage(void) {
+    (void)fputs("usage: jaato-env-hook CLIENT < EVENT\n"
+                "       jaato-env-hook CLIENT --describe\n"
+                "       jaato-env-hook --clients\n"
+                "`jaato-env setup CLIENT` installs it. CLIENT is one of:",
+                stderr);
+    for (const struct client *const *client = client_table; *client; client++)
+        (void)fprintf(stderr, " %s", (*client)->name);
+    (void)fputs("\n", stderr);
 }
 
 static void give_up(int signal_number) {
@@ -144,7 +136,8 @@ static void give_up(int signal_number) {
 }
 
 int main(int count, char **words) {
-    const struct client *client = count >= 2 ? client_named(words[1]) : NULL;
+    const struct client *client = count == 2 || count == 3 ? client_named(words[1]) : NULL;
+    const char *option = count == 3 ? words[2] : "";
     /* A mount that hangs, or a client that has gone, must not hold up or fail the agent. */
     (void)signal(SIGALRM, give_up);
     (void)signal(SIGPIPE, give_up);
@@ -154,10 +147,14 @@ int main(int count, char **words) {
         json_t *event = read_event();
         answer(client, event);
         json_decref(event);
-    } else if (client && count == 3 && strcmp(words[2], "--describe") == 0) {
-        describe(client);
+    } else if (client && strcmp(option, "--describe") == 0) {
+        jaato_call call = call_for(client);
+        learn_from_startup(client, &call);
+        print_json(describe_commands(&call));
+    } else if (count == 2 && strcmp(words[1], "--clients") == 0) {
+        print_json(describe_clients());
     } else {
-        (void)fputs(usage, stderr);
+        print_usage();
     }
     return 0;
 }
