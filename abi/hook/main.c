@@ -11,6 +11,7 @@
 #include "abi/hook/describe.h"
 #include "abi/hook/event.h"
 #include "abi/hook/library.h"
+#include "abi/hook/settings.h"
 #include "abi/hook/startup.h"
 
 enum { MAX_EVENT_BYTES = 1024 * 1024, MAX_SECONDS = 5 };
@@ -97,7 +98,7 @@ static bool may_need_hint(struct library library, const struct client *client,
            (client->may_have_sandbox && has_hint(library, &confined));
 }
 
-static void answer(const struct client *client, const json_t *event) {
+static void answer(const struct client *client, const json_t *event, bool is_project_entry) {
     struct occasion occasion = {call_for(client),
                                 {.size = sizeof(jaato_outcome), .kind = JAATO_OUTCOME_EXITED}};
     occasion.call.workspace = event_text(event, "cwd");
@@ -106,7 +107,9 @@ static void answer(const struct client *client, const json_t *event) {
     if (!subscription || !open_library(&library))
         return;
     bool is_for_hint = subscription->is_for_hint;
-    if (!is_for_hint || may_need_hint(library, client, &occasion)) {
+    /* The client runs a project's entry and the user's own, and the model needs only one answer. */
+    if ((!is_for_hint || may_need_hint(library, client, &occasion)) &&
+        !(is_project_entry && settings_have_own_entry(client, subscription))) {
         if (!is_for_hint)
             learn_from_startup(client, &occasion.call);
         if (client->look_closer)
@@ -120,7 +123,7 @@ static void answer(const struct client *client, const json_t *event) {
 }
 
 static void print_usage(void) {
-    (void)fputs("usage: jaato-env-hook CLIENT < EVENT\n"
+    (void)fputs("usage: jaato-env-hook CLIENT [--project] < EVENT\n"
                 "       jaato-env-hook CLIENT --describe\n"
                 "       jaato-env-hook --clients\n"
                 "`jaato-env setup CLIENT` installs it. CLIENT is one of:",
@@ -138,14 +141,15 @@ static void give_up(int signal_number) {
 int main(int count, char **words) {
     const struct client *client = count == 2 || count == 3 ? client_named(words[1]) : NULL;
     const char *option = count == 3 ? words[2] : "";
+    bool is_project_entry = strcmp(option, "--project") == 0;
     /* A mount that hangs, or a client that has gone, must not hold up or fail the agent. */
     (void)signal(SIGALRM, give_up);
     (void)signal(SIGPIPE, give_up);
     (void)alarm(MAX_SECONDS);
     json_object_seed((size_t)getpid()); /* Or jansson would read /dev/urandom for each event. */
-    if (client && count == 2) {
+    if (client && (count == 2 || is_project_entry)) {
         json_t *event = read_event();
-        answer(client, event);
+        answer(client, event, is_project_entry);
         json_decref(event);
     } else if (client && strcmp(option, "--describe") == 0) {
         jaato_call call = call_for(client);
