@@ -9,6 +9,7 @@ struct startup {
     const char *programs; /* The client's own, with any aliases and functions. */
 };
 
-/* Runs the shell as the client does when a session starts, and waits for it three seconds at most.
- */
+/* Runs the shell as the client does when a session starts, and waits three seconds at most. */
 struct startup startup_of_shell(const struct client *client, const char *shell);
+/* Sources a file in the shell, and takes over its PATH and venv. False if it gave no report. */
+bool startup_source(const char *shell, const char *file);

@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "abi/hook/event.h"
+#include "abi/hook/settings.h"
+#include "abi/hook/startup.h"
 
 enum { START, SUBAGENT, WORKTREE, SUCCESS, FAILURE, END };
 
@@ -104,6 +106,83 @@ static const struct subscription *read_event(const json_t *event, struct occasio
                : NULL;
 }
 
+/*
+ * Before each command, Claude Code sources the file that the user's CLAUDE_ENV_FILE names, and then
+ * those that hooks have written for the session. People activate a venv there.
+ */
+
+enum { OTHER_HOOKS_MILLISECONDS = 500, POLL_MILLISECONDS = 20 };
+
+static const char env_file_variable[] = "CLAUDE_ENV_FILE";
+
+/* At a session's start that variable names the hook's own file, so the user's is read at source. */
+static void copy_env_file_of_client(char path[PATH_MAX]) {
+    char name[64], *variable = NULL;
+    const char *process = getenv("CLAUDE_PID");
+    (void)snprintf(name, sizeof name, "/proc/%d/environ", process ? event_number(process) : 0);
+    FILE *variables = fopen(name, "rb");
+    if (!variables)
+        return;
+    for (size_t size = 0; getdelim(&variable, &size, '\0', variables) > 0;) {
+        const char *value = event_after(event_after(variable, env_file_variable), "=");
+        if (value)
+            (void)snprintf(path, PATH_MAX, "%s", value);
+    }
+    free(variable);
+    (void)fclose(variables);
+}
+
+/* Copies a file that the settings name. Returns whether other hooks start beside this one. */
+static bool read_start_settings(const char *workspace, char path[PATH_MAX]) {
+    const char *project = getenv("CLAUDE_PROJECT_DIR") ? getenv("CLAUDE_PROJECT_DIR") : workspace;
+    json_t *files[] = {settings_of_user(&client_claude),
+                       settings_in(&client_claude, project, client_claude.settings.project_file),
+                       settings_in(&client_claude, project, ".claude/settings.local.json")};
+    bool has_other_hooks = false;
+    for (size_t i = 0; i < sizeof files / sizeof(json_t *); i++) {
+        const char *named = event_text(json_object_get(files[i], "env"), env_file_variable);
+        if (*named)
+            (void)snprintf(path, PATH_MAX, "%s", named);
+        has_other_hooks = has_other_hooks || settings_have_other_hook(files[i], "SessionStart");
+        json_decref(files[i]);
+    }
+    return has_other_hooks;
+}
+
+static void find_session_env_files(const json_t *event, int milliseconds, glob_t *found) {
+    char pattern[PATH_MAX];
+    const char *folder = settings_user_folder(&client_claude);
+    const char *session = event_text(event, "session_id");
+    if (!folder || !*session)
+        return;
+    (void)snprintf(pattern, sizeof pattern, "%s/session-env/%s/*.sh", folder, session);
+    for (; glob(pattern, 0, NULL, found) != 0 && milliseconds > 0;
+         milliseconds -= POLL_MILLISECONDS)
+        (void)poll(NULL, 0, POLL_MILLISECONDS);
+}
+
+static void look_closer(const json_t *event, struct occasion *occasion) {
+    char users[PATH_MAX] = "";
+    bool has_other_hooks = false;
+    const char *named = getenv(env_file_variable);
+    if (named && access(named, R_OK) == 0)
+        (void)snprintf(users, sizeof users, "%s", named);
+    /* The doctor's events have no session: it must not source what an untrusted project names. */
+    if (event_text_is(event, "hook_event_name", "SessionStart") &&
+        *event_text(event, "session_id")) {
+        copy_env_file_of_client(users);
+        has_other_hooks = read_start_settings(occasion->call.workspace, users);
+    }
+    glob_t found = {0};
+    find_session_env_files(event, has_other_hooks ? OTHER_HOOKS_MILLISECONDS : 0, &found);
+    bool is_known = !*users || startup_source(occasion->call.command_shell, users);
+    for (size_t i = 0; is_known && i < found.gl_pathc; i++)
+        is_known = startup_source(occasion->call.command_shell, found.gl_pathv[i]);
+    if (!is_known || (has_other_hooks && !found.gl_pathc))
+        occasion->call.command_flags |= JAATO_COMMANDS_MORE_PROGRAMS;
+    globfree(&found);
+}
+
 const struct client client_claude = {
     .name = "claude",
     .title = "Claude Code",
@@ -119,5 +198,6 @@ const struct client client_claude = {
     .setting = "GIT_EDITOR=true",
     .command_flags = JAATO_COMMANDS_KEEP_DIRECTORY | JAATO_COMMANDS_EMPTY_INPUT,
     .read = read_event,
+    .look_closer = look_closer,
     .answer = event_answer_with_context,
 };
