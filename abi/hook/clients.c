@@ -5,7 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-const struct client *const client_table[] = {&client_claude, &client_codex, NULL};
+const struct client *const client_table[] = {&client_claude, &client_codex, &client_gemini,
+                                             &client_copilot, NULL};
 
 const struct client *client_named(const char *name) {
     for (const struct client *const *client = client_table; *client; client++)

@@ -67,7 +67,7 @@ struct client {
     json_t *(*answer)(const json_t *event, json_t *text);
 };
 
-extern const struct client client_claude, client_codex;
+extern const struct client client_claude, client_codex, client_gemini, client_copilot;
 /* Ends in NULL. */
 extern const struct client *const client_table[];
 

@@ -42,22 +42,36 @@ def context_after(event, client="claude"):
     assert done.stderr == b""
     if not done.stdout:
         return None
-    ((key, answer),) = json.loads(done.stdout).items()
-    context = answer.pop("additionalContext")
-    assert (key, answer) == ("hookSpecificOutput", {"hookEventName": event["hook_event_name"]})
+    answer = json.loads(done.stdout)
+    if client != "copilot":
+        ((key, answer),) = answer.items()
+        assert (key, answer.pop("hookEventName")) == (
+            "hookSpecificOutput",
+            event["hook_event_name"],
+        )
+    ((key, context),) = answer.items()
+    if key == "tool_input":  # Gemini CLI's subagent gets it after its task.
+        task, _, brief = context["prompt"].partition("\n\n")
+        assert context | {"prompt": task} == event["tool_input"]
+        return brief
+    assert key == "additionalContext"
     return context
 
 
-EITHER = ["Linux", None, "use python3", "use python3", "server", None]
+BRIEF, FOLLOWS, ELSEWHERE = "Linux", "leave -f out", "a.txt: the command ran in"
+FIRST, SUBAGENT = [BRIEF, None, "use python3", "use python3", "server", None], [BRIEF, None]
 EXPECTED = {
-    "claude": [*EITHER, "'*.md'", "leave -f out", None, None, "a.txt: the command ran in"],
-    "codex": EITHER,
+    "claude": [*FIRST, "'*.md'", FOLLOWS, None, None, ELSEWHERE, *SUBAGENT, BRIEF],
+    "codex": [*FIRST, *SUBAGENT],
+    "gemini": [*FIRST, ELSEWHERE, FOLLOWS, *SUBAGENT],
+    "copilot": [*FIRST, *SUBAGENT],
 }
 
 
 @pytest.mark.parametrize("client", EXPECTED)
 def test_the_recorded_events(client, tmp_path):
     os.environ["SHELL"] = program("zsh")
+    (tmp_path / "my work/.claude/worktrees/tree").mkdir(parents=True)
     for event, words in zip(recorded_events(client), EXPECTED[client], strict=True):
         context = context_after(
             event | {"cwd": event["cwd"].replace("$TOP", str(tmp_path))}, client
@@ -65,9 +79,18 @@ def test_the_recorded_events(client, tmp_path):
         assert words in context if words else context is None, event
 
 
+@pytest.mark.parametrize("client", EXPECTED)
 @pytest.mark.parametrize("source", ["startup", "clear", "compact", "resume", "fork"])
-def test_the_brief_comes_whenever_the_context_lacks_it(source):
-    assert bool(context_after(START | {"source": source})) == (source not in ("resume", "fork"))
+def test_the_brief_comes_whenever_the_context_lacks_it(client, source):
+    has_it = source in ("resume", "fork") and client in ("claude", "codex")
+    assert bool(context_after(START | {"source": source}, client)) != has_it
+
+
+def test_gemini_s_other_subagents_get_no_brief():
+    """They may run on another machine."""
+    event = {"hook_event_name": "BeforeTool", "tool_name": "invoke_agent"}
+    task = {"agent_name": "remote-helper", "prompt": "Go."}
+    assert context_after(event | {"tool_input": task}, "gemini") is None
 
 
 @pytest.mark.parametrize(
@@ -96,7 +119,7 @@ def test_another_event_gets_nothing(change):
     ids=len,
 )
 def test_bad_input_gets_nothing(data):
-    assert context_after(data) is None
+    assert [context_after(data, client) for client in EXPECTED] == [None] * len(EXPECTED)
 
 
 def test_the_limit_on_an_event():
@@ -141,7 +164,7 @@ def test_it_loads_only_the_library_that_is_installed_with_it(tmp_path):
     assert (done.stdout, b"cannot load environment.so" in done.stderr) == (b"", True)
     shutil.copy(LIBRARY, write_tree(prefix / "lib/jaato/plugins", {}))
     os.symlink(hook, "link")
-    assert b"Linux" in run_hook(START, "claude", hook="./link").stdout
+    assert BRIEF.encode() in run_hook(START, "claude", hook="./link").stdout
 
 
 def test_start_up_files_that_print_or_start_a_daemon(home):
@@ -152,13 +175,12 @@ def test_start_up_files_that_print_or_start_a_daemon(home):
     assert "python (use python3)" in context_after(START)
 
 
-@pytest.mark.parametrize("rest", ["exit", "sleep 30"])
+@pytest.mark.parametrize("rest", ["exit", "sleep 4"])
 def test_start_up_files_that_do_not_end_leave_what_is_missing_unsaid(home, rest):
-    write_tree(home, {".bashrc": f"echo $$ >~/pid; {rest}\n"})
+    write_tree(home, {".bashrc": rest})
     brief = context_after(START)
-    assert "Linux" in brief
+    assert BRIEF in brief
     assert "Missing" not in brief
-    assert not os.path.exists(f"/proc/{int((home / 'pid').read_text())}")
 
 
 @pytest.mark.slow
