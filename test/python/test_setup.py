@@ -1,16 +1,16 @@
-"""`jaato-env setup`, and what `doctor` says of the clients. No client is run here."""
+"""What `jaato-env setup` does to a settings file. No client is run here."""
 
 import json
 import os
-import shlex
 import stat
+import sys
 from pathlib import Path
 
 import pytest
 
-from helpers import DIRECTORY, command_line, link, run, write_tree
+from helpers import BUILD, DIRECTORY, link, write_tree
+from set_ups import PROJECT_FILES, USER_FILES, commands_in, jaato_env, settings_of_1_2
 
-PATHS = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json"}
 OWN_HOOK = {"matcher": "Bash", "hooks": [{"type": "command", "command": "my-logger"}]}
 USERS = {"model": "opus", "hooks": {"PostToolUse": [OWN_HOOK], "Stop": []}, "env": {"É": "😀"}}
 
@@ -20,46 +20,55 @@ def file(tmp_path):
     return write_tree(tmp_path / "home/.claude", {}) / "settings.json"
 
 
-def jaato_env(*words, status=0, **variables):
-    moved = {"CLAUDE_CONFIG_DIR": None, "CODEX_HOME": None, "JAATO_PLUGIN_ALLOW_SHADOW": None}
-    variables = {**moved, "HOME": os.path.abspath("home"), **variables}
-    done = run(*command_line(*words), env=variables, check=False)
-    assert done.returncode == status, done
-    return done.stdout + done.stderr
+def files_here():
+    return [str(path) for path in Path().rglob("*") if path.is_file()]
 
 
-def commands_in(path):
-    events = json.loads(Path(path).read_text("utf-8-sig"))["hooks"]
-    return {
-        name: [entry["command"] for group in groups for entry in group["hooks"]]
-        for name, groups in events.items()
-    }
-
-
-@pytest.mark.parametrize("client", PATHS)
-def test_a_first_setup(client):
+@pytest.mark.parametrize("client", USER_FILES)
+def test_a_first_setup_and_its_removal(client):
     said = jaato_env("setup", client)
-    commands = commands_in(f"home/{PATHS[client]}")
-    assert ("PostToolUseFailure" in commands) == (client == "claude")
-    hook, word = shlex.split(*commands["SessionStart"])
-    assert (os.path.isabs(hook), os.access(hook, os.X_OK), word) == (True, True, client)
     assert ("/hooks, and review" in said) == (client == "codex")
-    assert [path.name for path in Path("home").rglob("*")] == PATHS[client].split("/")
+    assert files_here() == [USER_FILES[client]]
+    assert ("PostToolUseFailure" in commands_in(USER_FILES[client])) == (client == "claude")
+    jaato_env("setup", client, "--remove")
+    left = [Path(name).read_text() for name in files_here()]
+    assert left == ([] if client == "copilot" else ["{}\n"])  # Its file is ours alone.
+
+
+@pytest.mark.parametrize("client", PROJECT_FILES)
+def test_a_project_s_file_holds_no_path_of_the_user_s(client, tmp_path):
+    said = jaato_env("setup", client, "--project")
+    assert files_here() == [PROJECT_FILES[client]]
+    text = Path(PROJECT_FILES[client]).read_text()
+    assert [path for path in (sys.prefix, str(BUILD), str(tmp_path)) if path in text] == []
+    assert ("you trust" in said) == (client != "claude")
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"])
+@pytest.mark.parametrize("option", [[], ["--project"]], ids=str)
+def test_it_replaces_the_entries_of_1_2(client, option):
+    file = Path((PROJECT_FILES if option else USER_FILES)[client])
+    jaato_env("setup", client, *option)
+    fresh = commands_in(file)
+    file.write_text(settings_of_1_2(f"'/home/a b/bin/jaato-env-hook' {client}", client))
+    jaato_env("setup", client, *option)
+    assert commands_in(file) == fresh
 
 
 @pytest.mark.parametrize(
     ("words", "variables", "written"),
     [
-        (["claude", "--project"], {}, ".claude/settings.json"),
         (["CODEX", "--project"], {"CODEX_HOME": "moved"}, ".codex/hooks.json"),
         (["claude"], {"CLAUDE_CONFIG_DIR": "moved/here"}, "moved/here/settings.json"),
         (["codex"], {"CODEX_HOME": "~/moved"}, "home/moved/hooks.json"),
         (["codex"], {"CODEX_HOME": ""}, "home/.codex/hooks.json"),
+        (["gemini"], {"GEMINI_CLI_HOME": "moved"}, "moved/.gemini/settings.json"),
+        (["copilot"], {"COPILOT_HOME": "moved"}, "moved/hooks/jaato-env.json"),
     ],
 )
 def test_where_it_writes(words, variables, written):
     jaato_env("setup", *words, **variables)
-    assert [str(path) for path in Path().rglob("*.json")] == [written]
+    assert files_here() == [written]
 
 
 @pytest.mark.parametrize(
@@ -96,13 +105,13 @@ def test_a_link_and_the_mode_stay(file, tmp_path):
         jaato_env("setup", "claude")
         assert opened_before.read() == "\n"  # So a reader never sees half a file.
     assert (file.is_symlink(), stat.S_IMODE(real.stat().st_mode)) == (True, 0o640)
-    assert (os.listdir(real.parent), len(commands_in(real))) == (["claude.json"], 3)
+    assert (os.listdir(real.parent), len(commands_in(real))) == (["claude.json"], 4)
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'{\n  "a": 1,\n  // why\n}', "line 3"),
+        (b'{\n  /* a\n */ "a": 1\n  "b": 2}', "line 4"),
         (b'{\n  "a": 1,\n  "a": 2\n}', 'line 3: "a" stands twice'),
         (b'{\n"a": "\xe9"}', "line 2: it is not UTF-8"),
         (b"[]", "line 1: it is not a JSON object"),
@@ -130,48 +139,26 @@ def test_wrong_words(words):
     assert "setup" in jaato_env(*words, status=2).splitlines()[-1]
 
 
-def reports(client, status):
-    shadow = {"JAATO_PLUGIN_ALLOW_SHADOW": "environment"}
-    return json.loads(jaato_env("doctor", "--json", status=status, **shadow))["clients"][client]
+@pytest.mark.parametrize("comment", ["// why", '/* "why" */', "/*\n// why\n*/"])
+@pytest.mark.parametrize("hooks", ["", '"hooks": {"AfterAgent": []},'])
+def test_a_file_with_a_comment_is_left_alone_and_the_lines_to_paste_work(comment, hooks):
+    def with_hooks(lines):
+        return f'{{\n  {comment}\n  {lines}\n  "url": "http://a/*"\n}}\n'
+
+    file = write_tree(Path("home/.gemini"), {"settings.json": with_hooks(hooks)}) / "settings.json"
+    said, _, lines = jaato_env("setup", "gemini", status=1).partition("\n")
+    assert "has a comment in line 2, so it was left alone" in said
+    assert file.read_text() == with_hooks(hooks)
+    assert ("AfterAgent" in lines) == bool(hooks)
+
+    file.write_text(with_hooks(f"{lines},"))
+    assert "already has" in jaato_env("setup", "gemini")
+    to_do = jaato_env("setup", "gemini", "--remove", status=1)
+    assert ("jaato-env-hook" in to_do, 'Delete its "hooks"' in to_do) == (False, not hooks)
+    assert file.read_text() == with_hooks(f"{lines},")
 
 
-@pytest.mark.jaato
-def test_doctor_finds_a_hook_that_has_moved_and_its_advice_works(file):
-    assert "run jaato-env setup claude" in jaato_env("doctor", status=1)
+def test_what_only_looks_like_a_comment(file):
+    file.write_text(json.dumps({"a": 'http://a/* \\" // */'}))
     jaato_env("setup", "claude")
-    assert reports("claude", 0) == [{"settings": str(file), "works": True}]
-
-    (command,) = commands_in(file)["SessionStart"]
-    file.write_text(file.read_text().replace(command, "/gone/jaato-env-hook claude"))
-    (report,) = reports("claude", 1)
-    assert report["problem"].startswith("/gone/jaato-env-hook cannot start")
-    jaato_env(*report["to_do"].partition(";")[0].split()[2:])
-    assert commands_in(file)["SessionStart"] == [command]
-    assert reports("claude", 0)[0]["works"]
-
-
-@pytest.mark.jaato
-def test_doctor_does_not_run_a_program_that_a_project_names(tmp_path):
-    jaato_env("setup", "codex", "--project")
-    file = tmp_path / PATHS["codex"]
-    (command,) = commands_in(file)["SessionStart"]
-    write_tree(tmp_path, {"jaato-env-hook": {"exe": "#!/bin/sh\ntouch ran\n"}})
-    file.write_text(file.read_text().replace(command, "./jaato-env-hook codex"))
-    assert reports("codex", 1)[0]["to_do"] == "run jaato-env setup codex --project"
-    assert not Path("ran").exists()
-
-
-@pytest.mark.jaato
-def test_a_hook_that_only_other_tools_reach_does_not_count(file):
-    jaato_env("setup", "claude")
-    file.write_text(file.read_text().replace('"Bash"', '"Edit"'))
-    assert "has no hook" in reports("claude", 1)[0]["problem"]
-    jaato_env("setup", "claude")
-    assert reports("claude", 0)[0]["works"]
-
-
-@pytest.mark.jaato
-def test_doctor_notes_that_both_files_are_set_up(file):
-    jaato_env("setup", "claude")
-    jaato_env("setup", "claude", "--project")
-    assert "both files give hints" in jaato_env("doctor", JAATO_PLUGIN_ALLOW_SHADOW="environment")
+    assert json.loads(file.read_text())["a"] == 'http://a/* \\" // */'

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, overload
 
 from jaato_environment import schema
 from jaato_environment.clients import hook
-from jaato_environment.clients.table import CLIENTS
+from jaato_environment.clients.table import client_named
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
@@ -45,10 +45,8 @@ def _find_workspace(workspace: _Path) -> str:
 
 
 def _commands_of(client: str) -> hook.Commands:
-    if client not in CLIENTS:
-        raise ValueError(f"the client {client!r} is none of {', '.join(CLIENTS)}")
     try:
-        return hook.commands_of(client)
+        return hook.commands_of(client_named(client).name)
     except hook.HookError as error:
         raise ValueError(str(error)) from None
 

@@ -16,7 +16,7 @@ from typing import NoReturn
 from jaato_environment import LibraryError, create_plugin, terminal
 from jaato_environment.api import Environment, Reply
 from jaato_environment.clients.hook import HookError
-from jaato_environment.clients.table import CLIENTS
+from jaato_environment.clients.table import client_named
 from jaato_environment.native import values
 from jaato_environment.options import Parser
 from jaato_environment.table import Layout
@@ -149,7 +149,7 @@ def _serve(environment: Environment, client: str | None) -> NoReturn:
     from jaato_environment.clients.doctor import is_set_up
 
     # A client's hooks give the brief already, and again after its context is compacted.
-    has_brief = bool(client and is_set_up(CLIENTS[client], environment.workspace))
+    has_brief = bool(client and is_set_up(client_named(client), environment.workspace))
     serve(environment if environment.shell else _with_login_shell(environment), has_brief=has_brief)
 
 
@@ -165,14 +165,14 @@ def _setup(options: Namespace) -> int:
     from jaato_environment.clients.settings import SettingsError
     from jaato_environment.clients.setup import set_up
 
-    client = CLIENTS[options.words[0].strip().lower()]
-    path = client.project_settings(options.workspace) if options.project else client.user_settings()
+    client = client_named(options.words[0].strip().lower())
+    project = (options.workspace or ".") if options.project else None
     try:
-        lines = set_up(client, path, remove=options.remove, dry_run=options.dry_run)
+        lines, is_done = set_up(client, project, remove=options.remove, dry_run=options.dry_run)
     except SettingsError as error:
         raise _CommandError(f"{error}; nothing was changed") from None
     _write("\n".join(terminal.printable(line, keep="\t") for line in lines))
-    return 0
+    return 0 if is_done else 1
 
 
 def _run(parser: Parser, options: Namespace) -> int:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from jaato_environment.clients.doctor import examine
-from jaato_environment.clients.table import CLIENTS
+from jaato_environment.clients.table import clients as known
 from jaato_environment.jaato.doctor import PROFILE, diagnose
 
 
 def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
     """The report as JSON, and as lines. It is healthy if all that is set up works, and some is."""
-    clients = {name: examine(client, project) for name, client in CLIENTS.items()}
+    clients = {name: examine(client, project) for name, client in known().items()}
     files = [file for reports in clients.values() for file in reports]
     facts, lines = diagnose(has_clients=bool(files))
     for name, reports in clients.items():
         if not reports:
             lines.append(
-                f"{name:8} not set up; for {CLIENTS[name].title}, run jaato-env setup {name}"
+                f"{name:8} not set up; for {known()[name].title}, run jaato-env setup {name}"
             )
         for file in reports:
             if file["works"]:
@@ -32,7 +32,7 @@ def report(project: str | None) -> tuple[dict[str, Any], list[str]]:
                 f"note     both files give hints; run jaato-env setup {name} --project --remove"
             )
     if clients["codex"]:
-        lines.append(f"note     {CLIENTS['codex'].last_step}")
+        lines.append(f"note     {known()['codex'].settings.last_step}")
     if "works" in facts["jaato"]:  # Last, so that all after the blank line can be pasted.
         lines += PROFILE.splitlines()
     verdicts = [file["works"] for file in files]

@@ -10,16 +10,16 @@ from typing import NoReturn
 
 from jaato_environment import LibraryError, __version__, schema
 from jaato_environment.api import Environment
-from jaato_environment.clients.table import CLIENTS
+from jaato_environment.clients.table import clients
 from jaato_environment.terminal import printable
 
 _PLACEHOLDERS = {"names": " [NAME...]", "command": " LINE"}
 _COMMAND_NAMES = ("doctor", "hint", "mcp", "setup")
 _COMMANDS = """
 commands:
-  setup   add the hooks to Claude Code or Codex: setup claude, or setup codex
+  setup   add the hooks to a coding agent: setup claude, codex, gemini or copilot
   hint    explain a command that went wrong: hint --status N LINE < output
-  doctor  say whether jaato and those clients will use it, and what to do if not
+  doctor  show what each agent will be told, or what to do if nothing
   mcp     serve get_environment to an MCP client, on standard input and output
 
 A LINE of - is read from standard input. check exits with 0 if it finds no
@@ -56,8 +56,8 @@ class Parser(argparse.ArgumentParser):
         ending = self.add_mutually_exclusive_group().add_argument
         ending("--status", type=int, metavar="N", help="for hint: the command's exit status")
         ending("--timed-out", action="store_true", help="for hint: it did not end in time")
-        add("--client", type=str.lower, choices=CLIENTS, help="answer for this client's commands")
-        add("--project", action="store_true", help="for setup: this folder's settings")
+        add("--client", type=str.lower, help="answer for this client's commands")
+        add("--project", action="store_true", help="for setup: this folder's settings, to commit")
         add("--dry-run", action="store_true", help="for setup: only show the change")
         add("--remove", action="store_true", help="for setup: take the hooks out")
         add("--version", action="version", version=f"jaato-env {__version__}")
@@ -85,8 +85,8 @@ class Parser(argparse.ArgumentParser):
         row = rows.get(options.aspect)
         takes = row.takes if row else None
         if options.aspect == "setup":
-            if len(options.words) != 1 or options.words[0].strip().lower() not in CLIENTS:
-                self.error(f"name one client: jaato-env setup {' or '.join(CLIENTS)}")
+            if len(options.words) != 1 or options.words[0].strip().lower() not in clients():
+                self.error(f"name one client: jaato-env setup {'|'.join(clients())}")
             if options.workspace and not (options.project and os.path.isdir(options.workspace)):
                 self.error("for setup, --workspace names the folder of --project, which must exist")
             return

@@ -1,1 +1,1 @@
-"""Claude Code and Codex: their settings, and the hook that those name."""
+"""Coding agents: their settings, and the hook that those name."""

@@ -6,10 +6,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from jaato_environment.clients import hook
+from jaato_environment.clients import entries, hook
 from jaato_environment.clients.settings import Settings, SettingsError
-from jaato_environment.clients.setup import installed_commands
 from jaato_environment.clients.table import Client
+
+
+def installed_commands(settings: Settings, client: Client) -> dict[str, list[str]]:
+    events = (subscription.event for subscription in client.subscriptions)
+    return {e: entry.words for e in events for entry in entries.entries_for(settings, client, e)}
 
 
 def _examine(client: Client, path: Path, remedy: str) -> dict[str, Any] | None:
@@ -25,17 +29,17 @@ def _examine(client: Client, path: Path, remedy: str) -> dict[str, Any] | None:
         return broken(error, f"repair the file, then run {remedy}")
     if not commands:
         return None
-    if absent := [name for name in client.events if name not in commands]:
+    if absent := [s for s in client.subscriptions if s.is_for_hint and s.event not in commands]:
         return broken(f"{absent[0]} has no hook", f"run {remedy}")
     if settings.values.get("disableAllHooks") is True:
         return broken("disableAllHooks is true", "remove that setting, if you want hooks")
-    for command in set(commands.values()):
-        words = hook.words_of(command) or []
+    for words in commands.values():
         try:
             # A cloned project's settings may name any program, so only our own is tried.
-            if path != client.user_settings() and words[0] != hook.find():
+            if path != client.user_settings() and words[0] not in (hook.NAME, hook.find()):
                 return broken(f"it names another install's hook, {words[0]}", f"run {remedy}")
-            hook.try_out([os.path.expandvars(os.path.expanduser(words[0])), words[1]])
+            program = hook.find() if words[0] == hook.NAME else os.path.expanduser(words[0])
+            hook.run([program, "--clients"])
         except hook.HookError as error:
             return broken(error, f"run {remedy}; if that changes nothing, reinstall this package")
     return {"settings": str(path), "works": True}

@@ -5,12 +5,11 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import shlex
 import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jaato_environment.native import directories
 
@@ -23,7 +22,7 @@ class HookError(Exception):
 
 
 class Commands(NamedTuple):
-    """How a client runs commands, from the hook's table."""
+    """How a client runs commands, as the hook describes it."""
 
     shell: str | None
     path: str | None
@@ -46,41 +45,30 @@ def find() -> str:
     raise HookError(f"{NAME} is not installed; reinstall jaato-environment")
 
 
-def command_for(client: str) -> str:
-    """With its whole path, as a client that starts from a desktop has a short PATH."""
-    return shlex.join([find(), client])
-
-
-def words_of(command: object) -> list[str] | None:
-    """The words of a settings file's command if it is our hook and no more, wherever that is."""
-    try:
-        words = shlex.split(command) if isinstance(command, str) else []
-    except ValueError:
-        return None
-    return words if len(words) == 2 and os.path.basename(words[0]) == NAME else None
-
-
-def _run(words: list[str], event: str) -> str:
+def run(words: list[str], event: str = "", **options: Any) -> str:
+    """What it printed, which may be nothing. The options are those of subprocess.run."""
     try:
         done = subprocess.run(
-            words, input=event, capture_output=True, text=True, errors="replace", timeout=_SECONDS
+            words, input=event.encode(), capture_output=True, timeout=_SECONDS, **options
         )
     except OSError as error:
         raise HookError(f"{words[0]} cannot start: {error.strerror}") from None
     except subprocess.TimeoutExpired:
         raise HookError(f"{words[0]} did not answer in {_SECONDS} seconds") from None
-    if done.returncode or not done.stdout:
-        raise HookError(done.stderr.partition("\n")[0] or f"{words[0]} printed nothing")
-    return done.stdout
+    if done.returncode or (done.stderr and not done.stdout):
+        complaint = done.stderr.decode(errors="replace").partition("\n")[0]
+        raise HookError(complaint or f"{words[0]} ended with status {done.returncode}")
+    return str(done.stdout.decode(errors="replace"))
 
 
-def try_out(words: list[str]) -> None:
-    """Raises HookError unless it answers the start of a session."""
-    answer = _run(words, json.dumps({"hook_event_name": "SessionStart", "source": "startup"}))
-    if "additionalContext" not in answer:
-        raise HookError(f"{words[0]} gave no brief")
+def ask(*arguments: str) -> Any:
+    """The answer of this package's own hook."""
+    try:
+        return json.loads(run([find(), *arguments]))
+    except json.JSONDecodeError:
+        raise HookError(f"{find()} gave no answer; reinstall jaato-environment") from None
 
 
 def commands_of(client: str) -> Commands:
-    described = json.loads(_run([find(), client, "--describe"], ""))
+    described = ask(client, "--describe")
     return Commands(*(described[field] for field in Commands._fields))

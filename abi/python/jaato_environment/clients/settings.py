@@ -12,6 +12,7 @@ from typing import Any
 
 MAX_BYTES = 8 * 2**20
 _BOM = "\ufeff"
+_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*"?|(//[^\n]*|/\*.*?(?:\*/|\Z))', re.S)
 
 
 class SettingsError(Exception):
@@ -31,6 +32,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
+def _blank_comment(match: re.Match[str]) -> str:
+    """Its line ends stay, so that an error names the right line."""
+    return re.sub(r"[^\n]", " ", match[1]) if match[1] else match[0]
+
+
 def _to_json(value: Any, unit: str, margin: str = "\n") -> str:
     inner = margin + unit
     if isinstance(value, dict) and value:
@@ -48,7 +54,11 @@ class Settings:
         """A file that is absent or blank has no values. Raises SettingsError."""
         self.path = path
         self.text = self._read()
-        self.values = self._parse(self.text.removeprefix(_BOM))
+        bare = _STRING_OR_COMMENT.sub(_blank_comment, self.text)
+        self.values = self._parse(bare.removeprefix(_BOM))
+        pairs = enumerate(zip(self.text.split("\n"), bare.split("\n"), strict=True), 1)
+        # The line of its first comment, if it has one. Writing the file would lose them all.
+        self.comment_line = next((number for number, (a, b) in pairs if a != b), None)
 
     def _read(self) -> str:
         try:
@@ -86,13 +96,17 @@ class Settings:
             raise SettingsError(f"{self.path}, line 1: it is not a JSON object")
         return values
 
-    def new_text(self) -> str:
-        """The values, with the file's own indentation and line ends."""
-        indented = re.search(r"\n([ \t]+)\S", self.text)
+    def as_json(self, value: Any) -> str:
+        """With the file's own indentation."""
+        indented = re.search(r"\n([ \t]+)[^\s*]", self.text)
         try:
-            text = _to_json(self.values, indented[1] if indented else "  ") + "\n"
+            return _to_json(value, indented[1] if indented else "  ")
         except RecursionError:
             raise SettingsError(f"{self.path} is nested too deeply") from None
+
+    def new_text(self) -> str:
+        """The values, with the file's own indentation and line ends."""
+        text = self.as_json(self.values) + "\n"
         text = text.replace("\n", "\r\n") if "\r\n" in self.text else text
         return _BOM + text if self.text.startswith(_BOM) else text
 
@@ -117,3 +131,9 @@ class Settings:
                 os.replace(file.name, target)
         except OSError as error:
             raise SettingsError(f"cannot write {self.path}: {error.strerror}") from None
+
+    def delete(self) -> None:
+        try:
+            self.path.unlink()
+        except OSError as error:
+            raise SettingsError(f"cannot delete {self.path}: {error.strerror}") from None

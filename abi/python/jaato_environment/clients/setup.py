@@ -1,78 +1,38 @@
-"""Adds our hooks to a client's settings, finds them there, and takes them out."""
+"""Adds our entries to a client's settings, and takes them out."""
 
 from __future__ import annotations
 
 import copy
 import difflib
-import re
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
-from jaato_environment.clients import hook
-from jaato_environment.clients.settings import Settings, SettingsError
+from jaato_environment.clients import entries, hook
+from jaato_environment.clients.settings import Settings
 from jaato_environment.clients.table import Client
 
-_Json = dict[str, Any]
+# All that a file of flat entries has besides them.
+_FLAT_FILE = {"version": 1}
 
 
-def _events(settings: Settings, client: Client) -> _Json:
-    events = settings.values.get("hooks", {})
-    if not isinstance(events, dict):
-        raise SettingsError(f'{settings.path}: "hooks" is not an object')
-    for name in client.events:
-        if not isinstance(events.get(name, []), list):
-            raise SettingsError(f'{settings.path}: "{name}" is not a list')
-    return events
-
-
-def _ours(groups: list[Any]) -> Iterator[tuple[_Json, _Json]]:
-    """Each entry of one event that runs our hook, with its group."""
-    for group in groups:
-        entries = group.get("hooks") if isinstance(group, dict) else None
-        for entry in entries if isinstance(entries, list) else []:
-            if isinstance(entry, dict) and hook.words_of(entry.get("command")):
-                yield group, entry
-
-
-def _working(groups: list[Any], event: str) -> list[_Json]:
-    """Those entries that the client runs for a command: a matcher may name other tools only."""
-    return [
-        entry
-        for group, entry in _ours(groups)
-        if event == "SessionStart" or re.search(r"Bash|^\.?\*?$", str(group.get("matcher") or ""))
-    ]
-
-
-def installed_commands(settings: Settings, client: Client) -> dict[str, str]:
-    """Our command for each event that has one."""
-    events = _events(settings, client)
-    return {
-        name: entry["command"]
-        for name in client.events
-        for entry in _working(events.get(name, []), name)
-    }
-
-
-def _add(settings: Settings, client: Client) -> None:
-    command = hook.command_for(client.name)
-    events = settings.values["hooks"] = _events(settings, client)
-    for name in client.events:
-        groups = events.setdefault(name, [])
-        entries = _working(groups, name)
-        for entry in entries:  # The hook may have moved. What the user has added to it stays.
-            entry["command"] = command
-        if not entries:
-            matcher = {} if name == "SessionStart" else {"matcher": "Bash"}
-            groups.append({**matcher, "hooks": [{"type": "command", "command": command}]})
+def _add(settings: Settings, client: Client, command: str) -> None:
+    if client.settings.has_flat_entries:
+        settings.values = {**_FLAT_FILE, **settings.values}
+    events = settings.values["hooks"] = entries.events_in(settings, client)
+    for subscription in client.subscriptions:
+        # The hook may have moved. What the user has added to an entry stays.
+        for entry in entries.entries_for(settings, client, subscription.event):
+            entry.values[entry.key] = command
+        if not entries.entries_that_fire(settings, client, subscription):
+            group = entries.new_group(client, subscription, command)
+            events.setdefault(subscription.event, []).append(group)
 
 
 def _remove(settings: Settings, client: Client) -> None:
-    events = _events(settings, client)
-    for name in client.events:
-        for group, entry in list(_ours(events.get(name, []))):
-            group["hooks"].remove(entry)
-            if not group["hooks"]:
+    events = entries.events_in(settings, client)
+    for name in {subscription.event for subscription in client.subscriptions}:
+        for group, values, *_ in entries.entries_for(settings, client, name):
+            if group is not values:
+                group["hooks"].remove(values)
+            if not group.get("hooks"):
                 events[name] = [other for other in events[name] if other is not group]
             if not events[name]:
                 del events[name]
@@ -80,17 +40,55 @@ def _remove(settings: Settings, client: Client) -> None:
                 del settings.values["hooks"]
 
 
-def set_up(client: Client, path: Path, *, remove: bool, dry_run: bool) -> list[str]:
-    """Returns what to tell the user. Raises SettingsError or HookError."""
+def _lines_to_paste(settings: Settings, has_hooks: bool) -> list[str]:
+    said = f"{settings.path} has a comment in line {settings.comment_line}, so it was left alone."
+    if "hooks" not in settings.values:
+        return [f'{said} Delete its "hooks".']
+    to_do = 'Make its "hooks" read:' if has_hooks else "Add this to its top level:"
+    return [
+        f"{said} {to_do}",
+        *f'"hooks": {settings.as_json(settings.values["hooks"])}'.split("\n"),
+    ]
+
+
+def _last_words(client: Client, *, is_project: bool) -> list[str]:
+    sharing = "They hold no path of yours, so you can commit them. Check with: jaato-env doctor"
+    return [
+        *([sharing] if is_project else []),
+        f"They take effect in {client.title}'s next session.",
+        *client.steps_for_user(is_project=is_project),
+    ]
+
+
+def set_up(
+    client: Client, project: str | None, *, remove: bool, dry_run: bool
+) -> tuple[list[str], bool]:
+    """Changes a project's file, or else the user's. Raises SettingsError or HookError.
+
+    Returns what to tell the user, and False if the change is left to them.
+    """
+    path = client.project_settings(project) if project else client.user_settings()
     settings = Settings(path)
     before = copy.deepcopy(settings.values.get("hooks"))
-    (_remove if remove else _add)(settings, client)
-    last_step = [] if remove else [client.last_step]
+    if remove:
+        _remove(settings, client)
+    elif project:
+        _add(settings, client, entries.command_for_project(client.name))
+    else:
+        _add(settings, client, entries.command_for_user(hook.find(), client.name))
+    last_words = [] if remove else _last_words(client, is_project=bool(project))
     if settings.values.get("hooks") == before:
-        return [f"{path} {'has none of our' if remove else 'already has the'} hooks.", *last_step]
+        state = "has none of our" if remove else "already has the"
+        return [f"{path} {state} hooks.", *last_words], True
+    if settings.comment_line:
+        return _lines_to_paste(settings, has_hooks=before is not None), False
     if dry_run:
         old, new = settings.text.splitlines(), settings.new_text().splitlines()
         changes = difflib.unified_diff(old, new, str(path), str(path), n=0, lineterm="")
-        return [*changes, "This was a dry run: nothing was written."]
-    settings.write()
-    return [f"{'Removed the hooks from' if remove else 'Added the hooks to'} {path}.", *last_step]
+        return [*changes, "This was a dry run: nothing was written."], True
+    if client.settings.has_flat_entries and settings.values.keys() <= _FLAT_FILE.keys():
+        settings.delete()
+    else:
+        settings.write()
+    change = "Removed the hooks from" if remove else "Added the hooks to"
+    return [f"{change} {path}.", *last_words], True
