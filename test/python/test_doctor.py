@@ -1,6 +1,8 @@
 """test_install.py runs the doctor after each way to install."""
 
+import json
 import os
+import re
 import sys
 import textwrap
 
@@ -85,3 +87,14 @@ def test_the_printed_profile_turns_on_the_brief_and_the_hints(tmp_path):
             assert "nasm: not found" in result
             assert ("Commands run in" in (tmp_path / "site/prompt").read_text()) == (name == "on")
             assert ("[environment]" in result) == (name == "on")
+
+
+def test_a_misspelled_key_of_a_profile(tmp_path, caplog):
+    config = {"hints_after_command": True, "workspace_root": "/", "brief_in_system_prompt": True}
+    profile = {"description": "a", "plugins": [], "plugin_configs": {"environment": config}}
+    write_tree(tmp_path, {".jaato/profiles/mine.json": json.dumps(profile)})
+    said = run(*command_line("doctor"), env=SHADOW | {"HOME": str(tmp_path)}).stdout
+    plugin_with(**config)
+    for text in (said, caplog.text):
+        assert re.findall(r"did you mean '(\w+)'", text) == ["hints_after_commands"]
+    assert "in the profile mine, the key 'hints_after_command'" in said

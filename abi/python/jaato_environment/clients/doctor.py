@@ -1,58 +1,101 @@
-"""Says which clients are set up, and whether the hook that their settings name still runs."""
+"""Says which clients are set up, and what the entries in their settings tell the model."""
 
 from __future__ import annotations
 
-import os
+import json
 from pathlib import Path
 from typing import Any
 
-from jaato_environment.clients import entries, hook
+from jaato_environment.clients import entries, hook, rehearsal
 from jaato_environment.clients.settings import Settings, SettingsError
 from jaato_environment.clients.table import Client
 
+Report = dict[str, Any]
 
-def installed_commands(settings: Settings, client: Client) -> dict[str, list[str]]:
+
+class _FaultError(Exception):
+    """Its arguments are the problem, and what to do."""
+
+
+def _holds(values: object, part: object) -> bool:
+    if isinstance(part, dict):
+        return isinstance(values, dict) and all(_holds(values.get(k), v) for k, v in part.items())
+    return values is part
+
+
+def _check_switches(settings: Settings, client: Client) -> None:
+    if settings.comment_line and not client.settings.allows_comments:
+        problem = (
+            f"{client.title} ignores a file with a comment, as in line {settings.comment_line}"
+        )
+        raise _FaultError(problem, "remove the comments")
+    switch = client.settings.switch_off
+    if switch and _holds(settings.values, json.loads(switch)):
+        raise _FaultError(f"it has {switch}", "remove that setting, if you want hooks")
+
+
+def _rehearse(
+    settings: Settings, client: Client, project: Path, remedy: str, *, is_project: bool
+) -> Report:
+    """The brief, and the events at which no entry fires but which the model can do without."""
+    briefs, lacking = [], []
+    for subscription in client.subscriptions:
+        firing = entries.entries_that_fire(settings, client, subscription)
+        if not firing and (subscription.is_for_hint or subscription is client.subscriptions[0]):
+            raise _FaultError(f"{subscription} has no hook whose matcher fits", f"run {remedy}")
+        lacking += [] if firing else [str(subscription)]
+        for entry in firing:
+            launch = rehearsal.launch_for(entry, client, project if is_project else None)
+            text = rehearsal.text_after(subscription, launch, client, project)
+            if not text and entry.command == entries.command_for_project(client.name):
+                raise _FaultError(
+                    f"its entry finds no {hook.NAME} that answers {subscription}",
+                    f"put a link to {hook.find()} in ~/.local/bin, or on PATH outside the project",
+                )
+            if not text:
+                raise hook.HookError(f"its entry does not answer {subscription}")
+            briefs += [] if subscription.is_for_hint else [text]
+    notes = [f"no brief is given at {' or '.join(lacking)}; run {remedy}"] if lacking else []
+    return {"brief": briefs[0], "notes": notes}
+
+
+def _all_entries(settings: Settings, client: Client) -> list[entries.Entry]:
     events = (subscription.event for subscription in client.subscriptions)
-    return {e: entry.words for e in events for entry in entries.entries_for(settings, client, e)}
+    return [entry for event in events for entry in entries.entries_for(settings, client, event)]
 
 
-def _examine(client: Client, path: Path, remedy: str) -> dict[str, Any] | None:
-    """None if the file has none of our hooks."""
-
-    def broken(problem: object, to_do: str) -> dict[str, Any]:
-        return {"settings": str(path), "works": False, "problem": str(problem), "to_do": to_do}
-
+def _examine(client: Client, project: Path, *, is_project: bool) -> Report | None:
+    """None if the file has none of our entries."""
+    path = client.project_settings(str(project)) if is_project else client.user_settings()
+    remedy = f"jaato-env setup {client.name}{' --project' if is_project else ''}"
     try:
         settings = Settings(path)
-        commands = installed_commands(settings, client)
+        if not (ours := _all_entries(settings, client)):
+            return None
+        _check_switches(settings, client)
+        report = _rehearse(settings, client, project, remedy, is_project=is_project)
     except SettingsError as error:
-        return broken(error, f"repair the file, then run {remedy}")
-    if not commands:
-        return None
-    if absent := [s for s in client.subscriptions if s.is_for_hint and s.event not in commands]:
-        return broken(f"{absent[0]} has no hook", f"run {remedy}")
-    if settings.values.get("disableAllHooks") is True:
-        return broken("disableAllHooks is true", "remove that setting, if you want hooks")
-    for words in commands.values():
-        try:
-            # A cloned project's settings may name any program, so only our own is tried.
-            if path != client.user_settings() and words[0] not in (hook.NAME, hook.find()):
-                return broken(f"it names another install's hook, {words[0]}", f"run {remedy}")
-            program = hook.find() if words[0] == hook.NAME else os.path.expanduser(words[0])
-            hook.run([program, "--clients"])
-        except hook.HookError as error:
-            return broken(error, f"run {remedy}; if that changes nothing, reinstall this package")
-    return {"settings": str(path), "works": True}
+        problem, to_do = str(error), f"repair the file, then run {remedy}"
+    except hook.HookError as error:
+        problem = str(error)
+        to_do = f"run {remedy}; if that changes nothing, reinstall this package"
+    except _FaultError as error:
+        problem, to_do = error.args
+    else:
+        if is_project and any("--project" not in entry.words for entry in ours):
+            doubled = "beside the user's own entries, these give each text twice"
+            report["notes"].append(f"{doubled}; run {remedy}")
+        report["notes"] += client.steps_for_user(is_project=is_project)
+        return {"settings": str(path), "works": True, **report}
+    return {"settings": str(path), "works": False, "problem": problem, "to_do": to_do}
 
 
-def examine(client: Client, project: str | None) -> list[dict[str, Any]]:
+def examine(client: Client, project: str | None) -> list[Report]:
     """One report for each of the client's settings files that has our hooks, or cannot be read."""
-    remedy = f"jaato-env setup {client.name}"
-    places = {
-        client.project_settings(project): f"{remedy} --project",
-        client.user_settings(): remedy,
-    }
-    reports = (_examine(client, path, remedy) for path, remedy in places.items())
+    folder = Path(project or ".").absolute()
+    is_home = client.project_settings(project) == client.user_settings()
+    kinds = [False] if is_home else [True, False]
+    reports = (_examine(client, folder, is_project=is_project) for is_project in kinds)
     return [report for report in reports if report]
 
 
@@ -60,6 +103,6 @@ def is_set_up(client: Client, project: str | None) -> bool:
     """Whether a settings file names our hook for the start of a session. Nothing is run."""
     try:
         files = map(Settings, (client.user_settings(), client.project_settings(project)))
-        return any("SessionStart" in installed_commands(file, client) for file in files)
+        return any(entries.entries_that_fire(f, client, client.subscriptions[0]) for f in files)
     except SettingsError:
         return False

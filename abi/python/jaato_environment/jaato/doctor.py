@@ -8,10 +8,12 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Iterator
 from importlib import metadata
 from typing import Any
 
 import _jaato_environment_hook as hook
+from jaato_environment.jaato.config_keys import misspelled_keys
 from jaato_environment.jaato.environment import EnvironmentPlugin
 from jaato_environment.native import LibraryError
 from jaato_environment.native.library import Library
@@ -19,9 +21,6 @@ from jaato_environment.native.library import Library
 OLDEST_JAATO = "1.0.0"
 
 PROFILE = """\
-note     jaato gives a shell only to some lines, so a hint may advise a final ;.
-         Such a line no longer matches an exact permission rule: end each deny
-         rule in *, as in git push*
 profile  for the brief in the system prompt and hints after commands, put this
          in a profile, such as .jaato/profiles/NAME.yaml:
 
@@ -80,20 +79,38 @@ def _without_jaato() -> list[str]:
     ]
 
 
-def _ask_jaato() -> str | None:
-    # jaato reports on all its plugins while it looks for them.
+def _profile_notes(library: Library, project: str | None) -> list[str]:
+    from jaato_server.shared.plugins.subagent.config import discover_profiles
+
+    found = discover_profiles(".jaato/profiles", base_path=os.path.abspath(project or "."))
+    return [
+        f"note     in the profile {name}, {complaint}"
+        for name, profile in found.profiles.items()
+        for complaint in misspelled_keys(library, profile.plugin_configs.get(library.name))
+    ]
+
+
+@contextlib.contextmanager
+def _quiet_jaato() -> Iterator[None]:
+    """jaato reports on all its plugins and profiles while it looks for them."""
     logging.disable(logging.CRITICAL)
     with contextlib.redirect_stderr(io.StringIO()), contextlib.redirect_stdout(io.StringIO()):
-        try:
-            return _jaato_remedy()
-        except ImportError as error:
-            return f"reinstall jaato-server, {OLDEST_JAATO} or later ({error})"
+        yield
 
 
-def diagnose(*, has_clients: bool) -> tuple[dict[str, Any], list[str]]:
+def _ask_jaato(library: Library, project: str | None) -> tuple[str | None, list[str]]:
+    """What to do if it will not use the library, and notes on its profiles."""
+    try:
+        with _quiet_jaato():
+            return _jaato_remedy(), _profile_notes(library, project)
+    except ImportError as error:
+        return f"reinstall jaato-server, {OLDEST_JAATO} or later ({error})", []
+
+
+def diagnose(project: str | None, *, has_clients: bool) -> tuple[dict[str, Any], list[str]]:
     """The facts, and the same as lines. `jaato` has "works" only if it was checked."""
     facts: dict[str, Any] = {"python": sys.executable, "jaato": {}}
-    lines, todo = [f"python   {sys.executable}"], None
+    lines, notes, todo = [f"python   {sys.executable}"], list[str](), None
     try:
         library = EnvironmentPlugin(Library.named("environment")).library
         facts["library"] = {"path": library.path, "version": library.version}
@@ -103,13 +120,16 @@ def diagnose(*, has_clients: bool) -> tuple[dict[str, Any], list[str]]:
         facts["library"] = {"error": str(error)}
         lines.append(f"library  not loaded: {cause or todo}")
     if importlib.util.find_spec("jaato_server") is None:
-        # Someone who has set up another agent needs no steps for jaato.
-        unchecked = _without_jaato()[: 1 if has_clients else None]
-        return facts, [*lines, *([f"to do    {todo}"] if todo else []), *unchecked]
-    if todo := todo or _ask_jaato():
+        lines += [f"to do    {todo}"] if todo else []
+        if has_clients:  # Someone who has set up another agent needs no word of jaato.
+            return facts, lines if todo else []
+        return facts, [*lines, *_without_jaato()]
+    if not todo:
+        todo, notes = _ask_jaato(library, project)
+    if todo:
         facts["jaato"] = {"works": False, "to_do": todo}
         lines += ["jaato    will not use it", f"to do    {todo}"]
     else:
         facts["jaato"] = {"works": True}
         lines.append("jaato    will use it in place of its built-in")
-    return facts, lines
+    return facts, [*lines, *notes]

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from jaato_environment.jaato.config_keys import misspelled_keys
 from jaato_environment.native.call import Aspect
 from jaato_environment.native.instance import Instance
 from jaato_environment.native.library import Library
@@ -37,6 +38,8 @@ class Setup:
         self.names_shell = bool(str(self.config.get("command_shell") or "").strip())
         self.instance = Instance(library, self.config, aspects)
         self._variants: dict[str, Setup] = {}
+        for complaint in misspelled_keys(library, self.config):
+            log.warning("In a config, %s", complaint)
 
     def of_session(self, session: Any) -> Setup:
         """This setup, with the keys that the session's own profile declares on top."""
