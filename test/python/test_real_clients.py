@@ -1,6 +1,7 @@
-"""What the model receives in the real Claude Code and Codex, after `jaato-env setup`.
+"""What the model receives in each real coding agent, after `jaato-env setup`.
 
-Together these confirm each cell of the table in abi/hook/clients.c.
+With test_real_claude.py and test_real_codex.py, these confirm each fact in abi/hook/clients/.
+Gemini CLI and Copilot CLI are slow to start, so one turn checks many things.
 """
 
 import json
@@ -12,42 +13,30 @@ from pathlib import Path
 import pytest
 import tomllib
 
-from helpers import PROJECT, command_line, program, run, write_tree
+from helpers import PROJECT, write_tree
 from hint_cases import line_after
-from real_clients import FILES, command, recorded_events, turn
+from jaato_environment.clients.table import client_named
+from real_clients import (
+    OPTIONS,
+    PROGRAMS,
+    Session,
+    briefs_in,
+    command,
+    delegation,
+    hint_in,
+    recorded_events,
+    step,
+)
 
 pytestmark = pytest.mark.slow
-BOTH = pytest.mark.parametrize("client", ["claude", "codex"])
+ALL = pytest.mark.parametrize("client", PROGRAMS)
+CLAUDE_AND_CODEX = pytest.mark.parametrize("client", ["claude", "codex"])
 SHOW_SHELL = 'echo "ran in ${BASH_VERSION:+bash}${ZSH_VERSION:+zsh}"'
-
-
-class Session:
-    def __init__(self, client, top):
-        self.client, self.top = client, top
-        self.home = write_tree(top / "home", {})
-        self.workspace = write_tree(top / "my work", FILES)
-
-    def set_up(self, *options):
-        variables = {"HOME": str(self.home), "CLAUDE_CONFIG_DIR": None, "CODEX_HOME": None}
-        run(*command_line("setup", self.client, *options), env=variables, cwd=self.workspace)
-        return self
-
-    def run(self, *steps, passwd="bash", **more):
-        shell = program(passwd) if passwd else "/bin/false"
-        (self.top / "passwd").write_text(f"root:x:0:0::{self.home}:{shell}\n")
-        before = f"mount --bind '{self.top}/passwd' /etc/passwd"
-        return turn(self.client, self.home, self.workspace, steps, before=before, **more)
 
 
 @pytest.fixture
 def session(client, tmp_path):
     return Session(client, tmp_path).set_up()
-
-
-def hint_in(news):
-    hints = re.findall(r"\[environment\].*", news)
-    assert len(hints) <= 1, hints
-    return hints[0] if hints else None
 
 
 @pytest.mark.parametrize(
@@ -62,120 +51,108 @@ def hint_in(news):
         ("codex", None, {"SHELL": "/bin/zsh"}, "bash"),
     ],
 )
-def test_the_brief_comes_once_and_names_the_shell_that_ran(session, passwd, variables, shell):
+def test_the_brief_names_the_shell_that_ran(session, passwd, variables, shell):
     start, after = session.run(SHOW_SHELL, passwd=passwd, variables=variables)
     assert f"ran in {shell}" in after
-    assert (start + after).count("Has cc and make") == 1
-    assert re.findall(r"Commands run in (\w+)", start) == ([] if shell == "bash" else [shell])
+    (brief,) = briefs_in(start + after)
+    assert ("zsh" in brief) == (shell == "zsh")
 
 
-@BOTH
-def test_hints_follow_the_commands_that_need_one_and_their_cures_work(session):
-    failing = {
-        "python hello.py": "hello from python",
-        "python hello.py | tail -n 1": "hello from python",
-        "make": "built the server",
-    }
-    working = ["cat a.txt", "rg --version", "grep absent a.txt", "echo 'sh: 1: yasm: not found'"]
-    _, *news = session.run(*failing, *working, variables={"SHELL": "/bin/bash"})
-    hints = [hint_in(text) for text in news]
-    assert hints[len(failing) :] == [None] * len(working)
-    assert "ripgrep" in news[len(failing) + 1]
+@ALL
+def test_with_both_set_ups_each_agent_gets_each_text_once(session, client):
+    session.set_up("--project").set_up("--project", client="claude")  # Copilot CLI runs those too.
+    failing = ["python hello.py", "python hello.py | tail -n 1", "make"]
+    working = ["cat a.txt", "grep absent a.txt", "echo 'sh: 1: yasm: not found'"]
+    news = session.run(*failing, *working, delegation(client), subagent=["python hello.py"])
+    start, python, piped, make, *quiet, subagent_start, subagent_python = news
 
-    assert "Another folder has one: " in hints[len(failing) - 1]
-    lines = [*map(line_after, hints[: len(failing) - 1], failing), "make -C server"]
-    _, *news = session.run(*lines, variables={"SHELL": "/bin/bash"})
-    for text, output in zip(news, failing.values(), strict=True):
-        assert (output in text, hint_in(text)) == (True, None), hints
+    assert [len(briefs_in(text)) for text in (start, subagent_start)] == [1, 1]
+    assert len(briefs_in("".join(news))) == 2
+    assert all("use python3" in hint_in(text) for text in (python, piped, subagent_python))
+    assert "server" in hint_in(make)
+    assert [hint_in(text) for text in quiet] == [None] * len(quiet)
 
 
-@pytest.mark.parametrize("client", ["claude"])
-def test_an_unmatched_glob_and_a_timeout(session):
-    zsh = {"SHELL": "/bin/zsh"}
-    lines = ["find . -name *.md", "tail -f a.txt", "sleep 3", "echo a ==== b"]
-    glob, timeout, *others = map(hint_in, session.run(*lines, variables=zsh)[1:])
-    assert others == [None, None]
-    assert "leave -f out" in timeout
-    _, found, followed = session.run(line_after(glob, lines[0]), "tail a.txt", variables=zsh)
-    assert "./docs/index.md" in found
-    assert "one line" in followed
-    assert "background" not in followed
+@CLAUDE_AND_CODEX
+def test_a_fix_that_is_followed_works(session):
+    line = "python hello.py | tail -n 1"
+    _, after = session.run(line_after(hint_in(session.run(line)[1]), line))
+    assert ("hello from python" in after, hint_in(after)) == (True, None)
 
 
-@BOTH
-def test_what_the_client_brings_sets_and_keeps(session, client):
+@ALL
+def test_a_project_s_entries_alone_and_what_the_client_brings_sets_and_keeps(client, tmp_path):
+    session = Session(client, tmp_path).set_up("--project")
     lines = [
+        SHOW_SHELL,
         "type rg grep find",
         'echo "[$GIT_EDITOR$PAGER]"; wc -c',
         "cd docs",
         "pwd",
         "cat a.txt",
+        "python hello.py",
     ]
-    start, types, variables, _, directory, lost = session.run(
-        *lines, variables={"SHELL": "/bin/bash"}
+    zsh = {"SHELL": "/bin/zsh"}
+    start, shell, types, variables, _, directory, lost, python = session.run(
+        *lines, passwd="zsh", variables=zsh
     )
-    assert not re.search(r"Missing: .*\brg\b", start)
-    assert ("Each command starts afresh" in start) == (client == "codex")
+    (brief,) = briefs_in(start)
+    ran_in = re.search(r"ran in (\w+)", shell)[1]
+    assert ("zsh" in brief) == (ran_in == "zsh")
+    assert ran_in == ("zsh" if client in ("claude", "codex") else "bash")
+    assert "use python3" in hint_in(python)
+
+    has_rg = "rg is " in types
+    assert has_rg == (client != "gemini" or os.path.exists("/usr/bin/rg"))
+    assert has_rg != bool(re.search(r"Missing.*\brg\b", brief))
+    assert {"claude": "[true]\n0", "copilot": "[]\n0"}.get(client, "cat]\n0") in variables
+    keeps_directory = client == "claude"
+    assert ("my work/docs" in directory, bool(hint_in(lost))) == (keeps_directory,) * 2
     if client == "claude":
-        assert re.findall(r"(\w+) is a function", types) == ["rg", "grep", "find"]
-        assert "[true]\n0" in variables
-        assert "my work/docs" in directory
-        assert "../a.txt" in hint_in(lost)
-    else:
-        assert "rg is /" in types
-        assert "cat]\n0" in variables
-        assert "my work/docs" not in directory
-        assert hint_in(lost) is None
+        assert re.findall(r"(\w+) is a shell function", types) == ["rg", "grep", "find"]
 
 
-@BOTH
+@pytest.mark.parametrize("client", ["claude", "codex", "copilot"])
 def test_a_program_that_only_the_shell_s_files_provide_is_not_called_missing(session, client):
-    """Claude Code keeps their functions, and Codex their PATH."""
+    """Claude Code keeps their functions, and the others their PATH."""
     define = 'python() { python3 "$@"; }' if client == "claude" else "PATH=$HOME/tools:$PATH"
     script = {"exe": '#!/bin/sh\nexec python3 "$@"\n'}
     write_tree(session.home, {".bashrc": define, ".profile": ". ~/.bashrc", "tools/python": script})
     lines = ["python hello.py", "python -c 'exit(3)'", "python absent.py 2>/dev/null"]
-    start, *news = session.run(*lines, variables={"SHELL": "/bin/bash"})
+    start, *news = session.run(*lines)
     assert "hello from python" in news[0]
     assert "python (use" not in start
     assert [hint_in(text) for text in news] == [None] * len(lines)
 
 
-@BOTH
+@pytest.mark.parametrize("client", ["gemini", "copilot"])
+def test_bashrc_alone_gives_nothing_and_a_resumed_session_gets_the_brief_once(session, client):
+    script = {"exe": '#!/bin/sh\nexec python3 "$@"\n'}
+    write_tree(session.home, {".bashrc": "PATH=$HOME/tools:$PATH", "tools/python": script})
+    start, after = session.run("python hello.py", saves=True)
+    assert "python (use python3)" in start
+    assert "python: command not found" in after
+    resume = ["--continue"] if client == "copilot" else ["--resume", "latest"]
+    (history,) = session.run(options=resume)
+    assert ("python: command not found" in history, len(briefs_in(history))) == (True, 1)
+
+
+@CLAUDE_AND_CODEX
 def test_the_brief_comes_again_after_compaction(session, client):
     full = {**command(client, "true"), "tokens": 995_000}
     options = None
     if client == "codex":
-        options = ["--dangerously-bypass-hook-trust", "-c", "model_auto_compact_token_limit=100000"]
+        options = [*OPTIONS[client], "-c", "model_auto_compact_token_limit=100000"]
     news = session.run("true", full, "true", options=options)
-    assert [text.count("Has cc and make") for text in news] == [1, 0, 1, 0]
+    assert [len(briefs_in(text)) for text in news] == [1, 0, 1, 0]
 
 
-@pytest.mark.parametrize("client", ["codex"])
-def test_codex_runs_no_hook_until_the_user_trusts_it(session):
-    start, after = session.run("python hello.py", options=[])
-    assert "Has cc and make" not in start
-    assert hint_in(after) is None
-
-
-@BOTH
-def test_a_project_s_settings_and_their_removal(client, tmp_path):
-    session = Session(client, tmp_path).set_up("--project")
-    # Codex reads a project's settings only if the user trusts the project.
-    trust = f'[projects."{session.workspace}"]\ntrust_level = "trusted"\n'
-    write_tree(session.home, {".codex/config.toml": trust})
-    assert hint_in(session.run("python hello.py")[1])
-    session.set_up("--project", "--remove")
-    assert not hint_in(session.run("python hello.py")[1])
-
-
-@BOTH
+@CLAUDE_AND_CODEX
 def test_the_mcp_entry_of_the_manual(session, client):
-    page = (PROJECT / "docs/other-agents.md").read_text()
+    page = (PROJECT / "docs/other-agents.md").read_text().partition("## The MCP server")[2]
     entry = re.search(rf"```{'json' if client == 'claude' else 'toml'}\n(.*?)```", page, re.S)[1]
     folder = write_tree(session.top / "bin", {})
     os.symlink(Path(sys.executable).with_name("jaato-env"), folder / "jaato-env")
-    variables = {"SHELL": "/bin/bash", "PATH": f"/usr/bin:/bin:{folder}"}
     if client == "claude":
         assert json.loads(entry)["mcpServers"]
         write_tree(session.workspace, {".mcp.json": entry})
@@ -185,33 +162,45 @@ def test_the_mcp_entry_of_the_manual(session, client):
         # Codex waits only for a required server, and the scripted model asks at once.
         write_tree(session.home, {".codex/config.toml": entry + "required = true\n"})
         tool = "mcp__environment.get_environment"
-    questions = [{"aspect": "shell"}, {"aspect": "tools", "names": ["rg"]}]
-    steps = [{"tool": tool, "input": question} for question in questions]
+    steps = [step(tool, aspect="shell"), step(tool, aspect="tools", names=["rg"])]
+    variables = {"PATH": f"/usr/bin:/bin:{folder}"}
     start, shell, tools = session.run(*steps, passwd="zsh", variables=variables)
-    assert start.count("Has cc and make") == 1
+    assert len(briefs_in(start)) == 1
     assert f'"current":"{"bash" if client == "claude" else "zsh"}"' in shell
     assert '"found":["rg"]' in tools
 
 
-@BOTH
+def steps_to_record(client):
+    steps = ["cat a.txt", "python hello.py", "python hello.py | tail -n 1", "make"]
+    steps += ["grep absent a.txt"]
+    if client == "claude":
+        steps += ["find . -name *.md", "tail -f a.txt", "sleep 3", "cd docs", "cat a.txt"]
+        return [*steps, delegation(client), step("EnterWorktree", name="tree")]
+    if client == "gemini":
+        steps += [command(client, "cat a.txt", dir_path="docs"), "tail -f a.txt"]
+    return [*steps, delegation(client)]
+
+
+@ALL
 def test_the_recorded_events_are_what_the_client_sends(session, client, tmp_path):
     """To record them anew, copy the events.jsonl that this leaves to test/cases/events."""
     log = tmp_path / "events.jsonl"
-    (file,) = session.home.glob(".*/*.json")
-    settings = json.loads(file.read_text())
-    for (group,) in settings["hooks"].values():
-        group["hooks"][0]["command"] = f"jq -c . >>{log}"
-    file.write_text(json.dumps(settings))
-    then = recorded_events(client)
-    lines = [event["tool_input"]["command"] for event in then[1:]]
-    session.run(*lines, variables={"SHELL": "/bin/zsh"})
+    place = client_named(client).settings
+    file = session.home / place.folder / place.file
+    text = re.sub(r'"test -x .*"', f'"jq -c . >>{log}"', file.read_text())
+    short_wait = {"tools": {"shell": {"inactivityTimeout": 3}}} if client == "gemini" else {}
+    file.write_text(json.dumps(json.loads(text) | short_wait))
+    session.run(*steps_to_record(client), subagent=["pwd"], variables={"SHELL": "/bin/zsh"})
     log.write_text(re.sub(r'"/[^"]*\.(jsonl|output)"', r'"$TOP/file.\1"', log.read_text()))
     log.write_text(log.read_text().replace(str(tmp_path), "$TOP"))
 
     def essence(event):
-        response = event.get("tool_response")
-        fields = sorted(response) if isinstance(response, dict) else response
-        return sorted(event), event["hook_event_name"], event["cwd"], event.get("error"), fields
+        result = event.get("tool_response", event.get("tool_result", event.get("error")))
+        if isinstance(result, dict):
+            result = sorted(result), result.get("llmContent"), result.get("text_result_for_llm")
+        # Which bash signs an error, and process numbers, are the machine's.
+        result = re.sub(r"(/usr)?/bin/|PGID: \d+", "", str(result))
+        return sorted(event), event.get("hook_event_name"), event["cwd"], result
 
     now = map(json.loads, log.read_text().splitlines())
-    assert list(map(essence, now)) == list(map(essence, then))
+    assert list(map(essence, now)) == list(map(essence, recorded_events(client)))
