@@ -53,14 +53,19 @@ struct texts packages_in_npm_lock(struct arena *arena, struct span text) {
     return packages;
 }
 
+/* Whether the line is a key under `packages:`, which a file of several documents has in each. */
+static bool is_pnpm_package(struct span line, bool *is_in_packages) {
+    if (line.length && !text_is_space(*line.start))
+        *is_in_packages = span_starts(line, "packages:");
+    return *is_in_packages && span_starts(line, "  ") && !span_starts(line, "   ");
+}
+
 /* Under `packages:` the keys are such as `'@scope/a@1.0.0':`, or `/a@1.0.0(peer@2.0.0):`. */
 struct texts packages_in_pnpm_lock(struct arena *arena, struct span text) {
     struct texts packages = {0};
     bool is_in_packages = false;
     for (struct span line, name; span_next(&text, '\n', &line);) {
-        if (line.length && !text_is_space(*line.start))
-            is_in_packages = span_starts(line, "packages:");
-        if (!is_in_packages || !span_starts(line, "  ") || span_starts(line, "   "))
+        if (!is_pnpm_package(line, &is_in_packages))
             continue;
         struct span key = span_trim(up_to(without_opening(line, " '\"/"), "('\""));
         key.length -= span_ends(key, ":");
@@ -128,9 +133,10 @@ const char *node_range_in_npm_lock(struct arena *arena, struct span text, const 
 const char *node_range_in_pnpm_lock(struct arena *arena, struct span text, const char *name) {
     const char *key = arena_format(arena, "%s@", name);
     struct texts ranges = {0};
-    text = after(text, "\npackages:");
-    for (struct span line; span_next(&text, '\n', &line) && !span_starts(line, "snapshots:");) {
-        if (span_starts(line, "   ") || !span_starts(without_opening(line, " '/"), key))
+    bool is_in_packages = false;
+    for (struct span line; span_next(&text, '\n', &line);) {
+        if (!is_pnpm_package(line, &is_in_packages) ||
+            !span_starts(without_opening(line, " '/"), key))
             continue;
         struct span engines = up_to(after(lines_within(text, "    "), "engines: {"), "}");
         struct span range = span_unquote(up_to(after(engines, "node: "), ","));

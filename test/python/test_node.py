@@ -236,6 +236,8 @@ def test_a_member_without_tests_has_the_root_s(look):
         ({}, {".pnp.cjs": ""}, True),
         ({}, {"node_modules": link("/elsewhere")}, True),
         ({"optionalDependencies": {"a": "1"}, "devDependencies": {"//": "why"}}, {}, True),
+        ({"workspaces": ["b"]}, installed("a") | package("b", dependencies={"a": "1"}), True),
+        ({"workspaces": ["b"]}, installed("a") | package("b", devDependencies={"c": "1"}), False),
         ({"workspaces": ["b"], "optionalDependencies": {"a": "1"}}, {}, False),
     ],
 )
@@ -276,7 +278,10 @@ def pnpm_lock(*ranges):
         f"\r\n  jsdom@{number}.0.0:\r\n    resolution: {{}}\r\n    engines: {{{engines}}}\r\n"
         for number, engines in enumerate(ranges)
     )
-    return with_jsdom("pnpm-lock.yaml", f"a: 1\r\npackages:\r\n{entries}snapshots:\n  jsdom@1:\n")
+    return with_jsdom(
+        "pnpm-lock.yaml",
+        f"packages:\nsnapshots:\n---\npackages:\r\n{entries}snapshots:\n  jsdom@1:\n",
+    )
 
 
 @pytest.mark.parametrize(

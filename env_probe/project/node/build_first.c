@@ -78,7 +78,7 @@ static bool tests_import_output(struct probe *probe, const struct checkout *chec
 
 /* The members of a workspace import each other by name, which leads to their entries. */
 static bool members_need_building(struct probe *probe, const struct node *node) {
-    struct texts folders = node_some_members(probe, node);
+    struct texts folders = node->some_members;
     for (size_t i = 0; i < folders.count; i++) {
         struct checkout member = checkout_at(probe, node->root, folders.items[i]);
         struct package_json package = node_package_in(probe, &member, member.directory);

@@ -39,25 +39,6 @@ static struct texts members_of(struct probe *probe, const struct checkout *root,
     return patterns.count ? patterns : package->workspaces;
 }
 
-void node_find_root(const struct project *project, struct node *node) {
-    struct probe *probe = project->probe;
-    const struct checkout *own = &project->checkout;
-    node->root = *own;
-    node->root_package = node->package;
-    node->members = members_of(probe, own, &node->package);
-    for (size_t i = 1; i < own->folders.count && !node->members.count; i++) {
-        const char *folder = own->folders.items[i];
-        struct checkout root = checkout_at(probe, *own, folder);
-        struct package_json package = node_package_in(probe, own, folder);
-        struct texts members = members_of(probe, &root, &package);
-        if (workspace_includes(&members, path_between(probe, folder, own->directory))) {
-            node->root = root;
-            node->root_package = package;
-            node->members = members;
-        }
-    }
-}
-
 static void add_if_member(struct probe *probe, const struct node *node, const char *name,
                           struct texts *found) {
     const struct checkout *root = &node->root;
@@ -67,7 +48,7 @@ static void add_if_member(struct probe *probe, const struct node *node, const ch
         texts_add(&probe->arena, found, path);
 }
 
-struct texts node_some_members(struct probe *probe, const struct node *node) {
+static struct texts first_members(struct probe *probe, const struct node *node) {
     const struct checkout *root = &node->root;
     struct texts found = {0};
     for (size_t i = 0; i < node->members.count && i < MAX_PATTERNS; i++) {
@@ -85,6 +66,26 @@ struct texts node_some_members(struct probe *probe, const struct node *node) {
                           &found);
     }
     return found;
+}
+
+void node_find_root(const struct project *project, struct node *node) {
+    struct probe *probe = project->probe;
+    const struct checkout *own = &project->checkout;
+    node->root = *own;
+    node->root_package = node->package;
+    node->members = members_of(probe, own, &node->package);
+    for (size_t i = 1; i < own->folders.count && !node->members.count; i++) {
+        const char *folder = own->folders.items[i];
+        struct checkout root = checkout_at(probe, *own, folder);
+        struct package_json package = node_package_in(probe, own, folder);
+        struct texts members = members_of(probe, &root, &package);
+        if (workspace_includes(&members, path_between(probe, folder, own->directory))) {
+            node->root = root;
+            node->root_package = package;
+            node->members = members;
+        }
+    }
+    node->some_members = first_members(probe, node);
 }
 
 bool node_modules_is_borrowed(struct probe *probe, const struct node *node) {

@@ -49,6 +49,19 @@ static bool has_all_of(struct probe *probe, const struct checkout *checkout,
     return true;
 }
 
+/* An install may have been for other members only. One package of each tells. */
+static bool members_have_packages(struct probe *probe, const struct node *node) {
+    for (size_t i = 0; i < node->some_members.count; i++) {
+        struct checkout member = checkout_at(probe, node->root, node->some_members.items[i]);
+        struct package_json package = node_package_in(probe, &member, member.directory);
+        const struct texts *names =
+            package.dev_dependencies.count ? &package.dev_dependencies : &package.dependencies;
+        if (names->count && !node_has_package(probe, &member, names->items[0]))
+            return false;
+    }
+    return true;
+}
+
 static bool is_installed(const struct project *project, const struct node *node) {
     struct probe *probe = project->probe;
     const struct checkout *root = &node->root;
@@ -59,8 +72,9 @@ static bool is_installed(const struct project *project, const struct node *node)
     if (node->members.count && !checkout_has_folder(probe, root, "node_modules"))
         return false;
     return has_all_of(probe, &project->checkout, &node->package) &&
-           (text_is(root->directory, project->checkout.directory) ||
-            has_all_of(probe, root, &node->root_package));
+           (text_is(root->directory, project->checkout.directory)
+                ? members_have_packages(probe, node)
+                : has_all_of(probe, root, &node->root_package));
 }
 
 static void describe(struct project *project) {

@@ -27,7 +27,8 @@ struct node {
     /* Where packages are installed: the root of its workspace, or else its own folder. */
     struct checkout root;
     struct package_json root_package;
-    struct texts members; /* The workspace's patterns. Empty if there is no workspace. */
+    struct texts members;      /* The workspace's patterns. Empty if there is no workspace. */
+    struct texts some_members; /* The folders of its first few members, which stand for all. */
 
     const struct node_manager *manager;
     const char *lock_file; /* Its name, in the root. NULL if there is none. */
@@ -46,10 +47,8 @@ struct package_json node_package_in(struct probe *probe, const struct checkout *
 bool node_lists(const struct package_json *package, const char *dependency);
 /* A lock file, or a manager's record, in the root. Empty unless it can be read whole. */
 struct span node_read_lock(struct probe *probe, const struct node *node, const char *file);
-/* Sets `root`, `root_package` and `members`. */
+/* Sets `root`, `root_package`, `members` and `some_members`. */
 void node_find_root(const struct project *project, struct node *node);
-/* The folders of the workspace's first few members. */
-struct texts node_some_members(struct probe *probe, const struct node *node);
 /* Whether the root's node_modules is a link that leads out of the checkout. */
 bool node_modules_is_borrowed(struct probe *probe, const struct node *node);
 /* Whether Node would find the package from the checkout's directory, within the checkout. */

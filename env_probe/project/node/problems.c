@@ -20,7 +20,7 @@ static bool finds_members_above(struct probe *probe, const struct node *node) {
     if (!outer || !path_is_within(node->root.directory, outer) ||
         checkout_has_folder(probe, &node->root, "node_modules"))
         return false;
-    struct texts folders = node_some_members(probe, node);
+    struct texts folders = node->some_members;
     for (size_t i = 0; i < folders.count; i++) {
         const char *name = node_package_in(probe, &node->root, folders.items[i]).name;
         struct sys_file file;

@@ -69,9 +69,9 @@ static struct project_line test_of(struct probe *probe, struct node *node,
     return (struct project_line){0};
 }
 
-/* For a workspace whose root has no tests of its own. Its first few members stand for all. */
+/* For a workspace whose root has no tests of its own. */
 static struct project_line test_of_members(struct probe *probe, const struct node *node) {
-    struct texts folders = node_some_members(probe, node);
+    struct texts folders = node->some_members;
     struct node_ending all = {0};
     for (size_t i = 0; i < folders.count && node->manager->run_in_members; i++) {
         struct package_json package = node_package_in(probe, &node->root, folders.items[i]);
