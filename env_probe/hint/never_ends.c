@@ -60,8 +60,7 @@ bool shows_server(struct span output) {
 }
 
 bool is_server(const struct step *command, struct span code, struct span output) {
-    static const char *const calls[] = {"serve_forever(", "app.run(", "uvicorn.run(", "run_app(",
-                                        ".listen("};
+    static const char *const calls[] = {"serve_forever(", "uvicorn.run(", "run_app(", ".listen("};
     if (step_is(command, SERVER) ||
         (python_is_name(span_of(command->name)) && step_argument(command, "flask streamlit") &&
          step_argument(command, "run")))
@@ -71,12 +70,20 @@ bool is_server(const struct step *command, struct span code, struct span output)
         !(step_script(command) || step_is(command, INTERPRETER) ||
           text_among(command->name, "cargo go java make")))
         return false;
-    /* Abseil starts every program with app.run. */
-    return shows_server(output) || (has_any(code, calls, COUNT_OF(calls)) &&
-                                    !span_find(code, "Thread(") && !span_find(code, "absl"));
+    bool serves = has_any(code, calls, COUNT_OF(calls)) ||
+                  (span_find(code, "Flask(") && span_find(code, "app.run("));
+    /* A server in a thread leaves the program free to end. */
+    return shows_server(output) || (serves && !span_find(code, "Thread("));
 }
 
-static bool is_quick(const struct step *command) {
+const char *fix_by_background(const struct site *site, const char *what) {
+    struct arena *arena = &site->probe->arena;
+    if (!site->is_posix)
+        return arena_format(arena, "start %s as a background job", what);
+    return arena_format(arena, "start %s alone in the background, with >/tmp/job.log 2>&1 &", what);
+}
+
+bool is_quick(const struct step *command) {
     enum { MAX_QUICK_SECONDS = 5 };
     if (command->job || !text_is(command->name, "sleep"))
         return command->job || step_is(command, QUICK);

@@ -7,6 +7,8 @@ A case has `command`, `shell`, `with`, `without`, `venv` and `files`, as in comm
   cwd       the folder of the workspace in which the command runs
   eval      true: the shell gets the line through `eval`, as in Claude Code
   hangs     true: its standard input stays open, and it is killed after a second
+  limit     true: the host also tells of that time limit
+  sandbox   "workspace" or "read-only": it runs in such a one with no network, and the host says so
   says      patterns that the hint must all match. Without any, there must be no hint.
   never     a pattern that it must not match
   then      the line to type next. Without it, that is the command as the fix says to change it.
@@ -28,10 +30,17 @@ import subprocess
 
 from command_cases import lay_out_path
 from helpers import INDEX_VARIABLES, PROJECT, program, write_tree
-from jaato_environment import Environment
+from jaato_environment.native import abi
+from jaato_environment.native.instance import Call, Instance, Outcome
+from jaato_environment.native.library import Library
 
 FOLDER = PROJECT / "test/cases/hints"
 GIT_IDENTITY = "[user]\nname = T\nemail = t@example.org\n[init]\ndefaultBranch = main\n"
+SANDBOXES = {
+    None: 0,
+    "workspace": abi.COMMANDS_NO_NETWORK | abi.COMMANDS_WRITE_WORKSPACE,
+    "read-only": abi.COMMANDS_NO_NETWORK | abi.COMMANDS_READ_ONLY,
+}
 
 
 def cases_of(file):
@@ -55,13 +64,19 @@ class Stage:
             before, cwd=workspace, env=os.environ | {"PATH": "/usr/bin:/bin"}, check=True
         )
 
-    def run(self, line, patience=120):
+    def in_sandbox(self):
+        """The start of a command that runs as Codex would run it."""
+        start = [program("bwrap"), "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-net"]
+        writable = ["--bind", self.directory, self.directory]
+        return start + writable * (self.case["sandbox"] == "workspace")
+
+    def run(self, line, patience=120, start=()):
         """The exit status, or None if it had to be killed; and both outputs."""
         line = f"eval {shlex.quote(line)}" if self.case.get("eval") else line
         reader, writer = os.pipe()
         with open(reader), open(writer, "w"):
             child = subprocess.Popen(
-                [self.shell, "-c", line],
+                [*start, self.shell, "-c", line],
                 cwd=self.directory,
                 stdin=reader if self.case.get("hangs") else subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -78,10 +93,18 @@ class Stage:
 
     def hint(self, line):
         hangs = self.case.get("hangs", False)
-        status, self.output = self.run(line, patience=1 if hangs else 120)
+        start = self.in_sandbox() if "sandbox" in self.case else []
+        status, self.output = self.run(line, 1 if hangs else 120, start)
         assert (status is None) == hangs, self.output
-        here = Environment(shell=self.shell, workspace=self.directory)
-        return here.hint(line, output=self.output, status=status, timed_out=hangs)
+        call = Call(
+            workspace=self.directory,
+            command_shell=self.shell,
+            command_flags=SANDBOXES[self.case.get("sandbox")],
+            time_limit=int(self.case.get("limit", 0)),
+        )
+        kind = abi.OUTCOME_TIMED_OUT if hangs else abi.OUTCOME_EXITED
+        instance = Instance(Library.named("environment"), {"hints_after_commands": True})
+        return instance.hint(Outcome(kind, status or 0, line, self.output), call)
 
 
 def fix_in(hint):
@@ -109,11 +132,17 @@ def line_after(hint, line):
         return f". {found[1]}/bin/activate && {line}"
     if found := re.fullmatch(r"put (.*) on (\w+) in the same command", fix):
         return f'export {found[2]}="$(cd {found[1]} && pwd):${found[2]}" && {line}'
+    if found := re.fullmatch(r"use ('\[(.)](.*)') as the pattern", fix):
+        return re.sub(f"'?{re.escape(found[2] + found[3])}'?", found[1], line)
     if found := re.fullmatch(r"(?:use|quote it:) (.*?)(?:, and end the line with (;))?", fix):
         old = word if "/bin/python" not in found[1] else re.search(r"\S*python3?\b", line)[0]
         return line.replace(old, found[1]) + (found[2] or "")
     if found := re.fullmatch(r"run `(.*)` to make it a dependency", fix):
         return f"{found[1]} && {line}"
+    if found := re.fullmatch(r"start it alone in the background, with (.*)", fix):
+        return f"{line} {found[1]}"
+    if fix == "ask the user to approve the command that needs it":
+        return line  # Which then runs outside the sandbox.
     if fix == "end the first line with ;":
         return f"{line};"
     assert is_command(fix), f"the case needs `then`: {hint}"

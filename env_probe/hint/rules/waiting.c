@@ -70,8 +70,7 @@ static bool explain_server(struct failure *failure, const struct site *site,
                   step_argument(command, "watch")
                       ? "it watches for changes until it is stopped"
                       : "it is a server, which runs until it is stopped",
-                  site->is_posix ? "start it alone in the background, with >/tmp/job.log 2>&1 &"
-                                 : "start it as a background job");
+                  fix_by_background(site, "it"));
 }
 
 /* An earlier command may have yet to write it, so the look of a file's name counts too. */
