@@ -4,6 +4,7 @@
 /* clang-format off */
 #define RULES(RULE) \
     RULE(editor) \
+    RULE(pgrep_loop) \
     RULE(waiting) \
     RULE(foreseen) \
     RULE(line_ends) \
