@@ -18,6 +18,7 @@ from helpers import (
     run,
     write_tree,
 )
+from hint_cases import line_after
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance, Outcome
 from jaato_environment.native.library import Library
@@ -316,28 +317,54 @@ def test_a_cd_alone_is_told_that_it_does_not_last(told, registry, tmp_path):
     ("command", "output"), [("tail -f a.txt", "old\nnew\n"), ("sleep 5", None)]
 )
 def test_jaato_s_timeout_reaches_the_waiting_rule(registry, tmp_path, command, output):
-    from jaato_server.shared.runtime_limits import RuntimeLimits
-
     write_tree(tmp_path, FILES)
     registry.expose_tool("environment", ON)
     registry.expose_tool("cli", {"workspace_root": str(tmp_path)})
-    client = client_of(registry, tool_call={"name": "cli_based_tool", "args": {"command": command}})
-    registry.get_plugin("cli").set_runtime_limits(None, RuntimeLimits(tool_timeout_seconds=1))
-    results = results_of_turn(client.get_session())
-    said = hint_in(*results)
-    assert bool(said) == (output is not None), results
+    said = with_time_limit(registry, command, 1)
+    assert bool(said) == (output is not None)
     if said:
         assert said.endswith("Fix: leave -f out")
         result = run_cli(registry, command.replace(" -f", ""))
         assert (result["stdout"], result["returncode"]) == (output, 0)
 
 
+def with_time_limit(registry, command, seconds):
+    """The hint after a turn in which cli had this limit, which it keeps."""
+    from jaato_server.shared.runtime_limits import RuntimeLimits
+
+    client = client_of(registry, tool_call={"name": "cli_based_tool", "args": {"command": command}})
+    registry.get_plugin("cli").set_runtime_limits(None, RuntimeLimits(tool_timeout_seconds=seconds))
+    return hint_in(*results_of_turn(client.get_session()))
+
+
+@pytest.mark.parametrize("line", ["make -s", "timeout 60 sh build.sh"])
+def test_a_job_that_jaato_killed_ends_in_the_background(told, registry, tmp_path, line):
+    """The killed job may linger, so only one that writes to a file leaves the mark."""
+    script = "sleep 1.5; test ! -f /dev/stdout || touch built\n"
+    write_tree(tmp_path, {"Makefile": "all:\n\tsh build.sh\n", "build.sh": script})
+    said = with_time_limit(registry, line, 1)
+    assert "time limit of 1 s" in said
+    assert run_cli(registry, line_after(said, line))["returncode"] == 0
+    run("timeout", "30", "sh", "-c", "until test -f built; do sleep 0.1; done", cwd=tmp_path)
+
+
+def test_a_loop_on_pgrep_under_jaato(told, registry):
+    line = "while pgrep -f never_started; do sleep 0.2; done"
+    said = with_time_limit(registry, line, 1)
+    assert run_cli(registry, line_after(said, line))["returncode"] == 0
+
+
+def test_a_kill_is_no_timeout_where_jaato_has_no_limit(told, tmp_path):
+    write_tree(tmp_path, {"Makefile": "all:\n\t@kill -9 $$PPID\n"})
+    assert told("make") is None
+
+
 def test_a_server_that_jaato_moved_to_the_background(told, registry, tmp_path):
-    write_tree(tmp_path, {"app.py": "import time\ntime.sleep(3)  # app.run()\n"})
+    write_tree(tmp_path, {"app.py": "import time\ntime.sleep(3)  # serve_forever()\n"})
     registry.expose_tool("background")
     registry.expose_tool("cli", {"workspace_root": str(tmp_path), "auto_background_threshold": 0.5})
     assert "goes on running in the background" in told("python3 app.py")
-    assert told("sleep 2") is None
+    assert told("timeout 9 sleep 2") is None
 
 
 @pytest.mark.slow

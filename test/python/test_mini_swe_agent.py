@@ -53,11 +53,15 @@ def hint_in(result):
 
 def test_the_model_gets_the_brief_and_the_hints(tmp_path):
     """The commands have a folder, a PATH and a time limit that are not mini's own."""
-    workspace = write_tree(tmp_path / "my work", {"Makefile": "all:\n\t@sleep 60\ntest:\n"})
-    programs = {name: link(program(name)) for name in ("python3", "make", "sleep", "seq")}
+    workspace = write_tree(
+        tmp_path / "my work", {"Makefile": "all:\n\t@sleep 4 && echo built >mark\ntest:\n"}
+    )
+    programs = {name: link(program(name)) for name in ("python3", "make", "sleep", "seq", "cat")}
     path = write_tree(tmp_path / "bin", {**programs, "apt-get": SCRIPT})
     commands = ["echo fine", "seq 5000; python -V", "source ./a", "make", "exit 3"]
-    system, (fine, long, bashism, killed, failed), _ = turn(
+    background = ">/tmp/job.log 2>&1 &"
+    commands += [f"make {background}", "sleep 2", "sleep 2", "sleep 2; cat mark"]
+    system, (fine, long, bashism, killed, failed, *_, waited), _ = turn(
         tmp_path,
         commands,
         f"environment.cwd={workspace}",
@@ -73,6 +77,9 @@ def test_the_model_gets_the_brief_and_the_hints(tmp_path):
     assert "python3" in hint_in(long)
     assert "dash" in hint_in(bashism)
     assert "timed out after 3 seconds" in killed["exception_info"]
+    assert "time limit of 3 s" in hint_in(killed)
+    assert hint_in(killed).rstrip().endswith(f"in the background, with {background}")
+    assert waited == {"returncode": 0, "output": "built\n"}
 
 
 def test_this_machine_is_not_described_to_commands_that_run_elsewhere(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from functools import partial
@@ -43,6 +44,12 @@ def _root(plugin: Any) -> str | None:
     """Where the plugin runs commands. If it has such a folder, it refuses paths outside it."""
     root = getattr(plugin, "_workspace_root", None)
     return root if isinstance(root, str) else None
+
+
+def _time_limit(plugin: Any) -> int:
+    """The seconds after which cli kills a command, if the profile's runtime_limits set any."""
+    seconds = getattr(getattr(plugin, "_runtime_limits", None), "tool_timeout_seconds", None)
+    return math.ceil(seconds) if isinstance(seconds, int | float) and 0 < seconds < 2**31 else 0
 
 
 def requires_shell(line: str) -> bool:
@@ -92,11 +99,13 @@ def call_for(registry: Any, session: Any, workspace: bytes | None, *, with_shell
     else:
         return Call(workspace, counters=read, context=session)
     root = _root(plugin)
+    call = Call(root or workspace, None, read, prepare, context=session, denies=denies)
+    call = call._replace(time_limit=_time_limit(plugin))
     if not with_shell:
-        return Call(root or workspace, None, read, prepare, context=session, denies=denies)
+        return call
     if root:
         note = f"{note}. {_CONFINED_NOTE}" if note else _CONFINED_NOTE
         flags |= abi.COMMANDS_IN_WORKSPACE
-    return Call(
-        root or workspace, None, read, prepare, shell, note, rule, flags, session, denies=denies
+    return call._replace(
+        command_shell=shell, command_note=note, gives_shell=rule, command_flags=flags
     )

@@ -60,12 +60,12 @@ class EnvironmentPlugin(NativePlugin):
     def _hint(self, arguments: Mapping[str, Any], view: str) -> str | None:
         session = current_session(self._thread.session)
         setup = self._setup.of_session(session)
-        outcome = setup.config.get("hints_after_commands") and hints.outcome(arguments, view)
-        if not outcome:
+        if not setup.config.get("hints_after_commands"):
             return None
         # cli ran this command, so its shell counts, whichever one the config names.
         call = commands.call_for(self._registry, session, self._workspace, with_shell=True)
-        return setup.instance.hint(outcome, call)
+        outcome = hints.outcome(arguments, view, has_time_limit=bool(call.time_limit))
+        return setup.instance.hint(outcome, call) if outcome else None
 
     def _runtime(self, session: Any, detail: str, in_all: bool) -> object:
         return host_aspects.runtime(self._registry, session, self._workspace, in_all)

@@ -34,12 +34,12 @@ def _line(arguments: Mapping[str, Any]) -> str:
     return shlex.join([command, *words]) if words and not requires_shell(command) else str(command)
 
 
-def _ended(line: str, match: re.Match[str], main: str) -> Outcome:
+def _ended(line: str, match: re.Match[str], main: str, has_time_limit: bool) -> Outcome:
     errors, status, fields = match[1] or "", int(match[2]), match[3]
     kind = abi.OUTCOME_EXITED
     if status != 0 and main.startswith(_REFUSALS):
         kind = abi.OUTCOME_REFUSED
-    elif status == _KILLED or "timed_out: True" in fields:
+    elif (status == _KILLED and has_time_limit) or "timed_out: True" in fields:
         kind = abi.OUTCOME_TIMED_OUT
     is_cut = len(errors) >= _MAX_FIELD or "truncated: True" in fields
     output = f"{errors}\n{main}" if errors else main  # A prompt must stay the last line.
@@ -47,10 +47,10 @@ def _ended(line: str, match: re.Match[str], main: str) -> Outcome:
     return Outcome(kind, status, line, output, flags | (abi.RECORD_CUT_OUTPUT if is_cut else 0))
 
 
-def outcome(arguments: Mapping[str, Any], view: str) -> Outcome | None:
+def outcome(arguments: Mapping[str, Any], view: str, *, has_time_limit: bool) -> Outcome | None:
     """None for a result of another kind."""
     if match := _EXITED.match(view):
-        return _ended(_line(arguments), match, view[match.end() :])
+        return _ended(_line(arguments), match, view[match.end() :], has_time_limit)
     if match := re.match(_NOT_STARTED, view):
         return Outcome(abi.OUTCOME_NOT_STARTED, 0, _line(arguments), match[1])
     if re.match(_BACKGROUNDED, view):
