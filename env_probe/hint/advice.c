@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "env_probe/hint/approval.h"
 #include "env_probe/hint/hint.h"
 #include "env_probe/hint/quotation.h"
 
@@ -66,6 +67,7 @@ bool hint_give(struct failure *failure, struct advice advice) {
         (command && (command->is_in_prose || step_is(command, REMOTE))) ||
         (*failure->pattern && !advice.is_proven && may_be_quotation(failure)))
         return false;
+    advice.fix = fix_within_sandbox(failure->probe, advice.fix);
     /* What may not be said is left out: first the word, then the fix. */
     return (advice.fix && (add(failure, advice.word, advice.why, advice.fix) ||
                            add(failure, NULL, advice.why, advice.fix))) ||

@@ -6,6 +6,7 @@
     RULE(editor) \
     RULE(pgrep_loop) \
     RULE(waiting) \
+    RULE(sandbox) \
     RULE(time_limit) \
     RULE(foreseen) \
     RULE(line_ends) \
