@@ -1,5 +1,7 @@
 #include "env_probe/aspects/table.h"
 
+#include <errno.h>
+
 #include "env_probe/aspects/answer.h"
 #include "env_probe/cure/need_cure.h"
 #include "env_probe/detect/repository/directory.h"
@@ -112,6 +114,10 @@ json_t *aspect_workspace(struct probe *probe, const struct arguments *arguments)
         return answer_error(probe, WORKING_DIRECTORY_HINT, "%s", problem);
     struct checkout checkout;
     int error = checkout_find(probe, &checkout);
+    if (error == ENAMETOOLONG)
+        return answer_error(
+            probe, "Work in a folder further up.",
+            "The workspace is over the limit of 128 folders deep, or its path is too long");
     if (error)
         return answer_error(probe, "Ask the host for access to it.",
                             "The workspace could not be read: %s", text_of_error(error));

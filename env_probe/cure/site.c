@@ -22,7 +22,7 @@ struct site site_of(struct probe *probe, struct span line) {
 
 struct site site_of_step(const struct step *step) {
     struct site site = site_of(step->probe, step->line->text);
-    if (step->directory)
+    if (step->directory && site.checkout.folders.count)
         site = site_in(site, step->directory);
     else if (step->workspace || step->changed & CHANGED_DIRECTORY)
         site.checkout.folders.count = 0;

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "env_probe/detect/repository/repository.h"
+#include "env_probe/detect/repository/checkout.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
@@ -40,8 +40,9 @@ static const char *top_of(const struct step *step) {
     if (!line->top) {
         bool may_leave =
             line->has_run && !(line->probe->call.command_flags & JAATO_COMMANDS_IN_WORKSPACE);
-        const char *root = may_leave ? repository_find(line->probe, step->workspace).root : NULL;
-        line->top = root ? root : step->workspace;
+        struct checkout checkout;
+        line->top = may_leave && checkout_find(line->probe, &checkout) == 0 ? checkout.top
+                                                                            : step->workspace;
     }
     return line->top;
 }

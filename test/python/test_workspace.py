@@ -394,3 +394,10 @@ def test_cwd_is_absolute_text(ask, tmp_path):
 def test_a_package_json_that_npm_would_refuse_is_named(look):
     found = look({"package.json": '{"packageManager": "pnpm@9", /* why */}'})
     assert found == {"notes": [UNKNOWN_COMMANDS]}
+
+
+def test_a_workspace_past_the_limit_of_depth_is_refused(ask, tmp_path, monkeypatch):
+    deep = tmp_path.joinpath(*"a" * 128)
+    deep.mkdir(parents=True)
+    monkeypatch.chdir(deep)
+    assert "over the limit of 128 folders" in ask("workspace")["error"]

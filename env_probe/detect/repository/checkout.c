@@ -7,12 +7,21 @@
 #include "env_probe/read/process.h"
 #include "env_probe/read/walk.h"
 
+/* Each folder on the way up is searched, and the kernel walks the whole path for each. */
+static bool is_too_deep(const char *path) {
+    enum { MAX_DEPTH = 128 };
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += path_is_separator(*path);
+    return depth > MAX_DEPTH;
+}
+
 int checkout_find(struct probe *probe, struct checkout *checkout) {
     *checkout = (struct checkout){.directory = "", .top = ""};
     /* Git, too, goes up from where the links lead. */
     int error = command_directory_resolved(probe, &checkout->directory);
-    if (error)
-        return error;
+    if (error || is_too_deep(checkout->directory))
+        return error ? error : ENAMETOOLONG;
     checkout->repository = repository_find(probe, checkout->directory);
     checkout->top = checkout->repository.root ? checkout->repository.root : checkout->directory;
     *checkout = checkout_at(probe, *checkout, checkout->directory);
