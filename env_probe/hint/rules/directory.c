@@ -45,11 +45,12 @@ static const char *path_in_word(struct arena *arena, const struct shell_word *wo
     return test ? arena_copy(arena, text, (size_t)(test - text)) : text;
 }
 
-/* sed's row says that it writes, as a script may. Without -i it still only reads its operands. */
+/* sed and `git add` write, but not to the files that they are given, unless sed has -i. */
 static bool only_reads(const struct step *step) {
+    if (text_is(step->name, "sed"))
+        return !step_has_letter(step, "i") && !span_find(step->command->source, "--in-place");
     return step_is(step, ONLY_READS) ||
-           (text_is(step->name, "sed") && !step_has_letter(step, "i") &&
-            !span_find(step->command->source, "--in-place"));
+           (text_is(step->name, "git") && text_is(step_verb(step), "add"));
 }
 
 static bool is_file_operand(const struct step *step, const struct shell_word *word) {
