@@ -165,7 +165,10 @@ static void report_absent_toolchain(struct project *project, struct toolchain pi
             .cause = arena_format(&probe->arena, "%s asks for Rust %s, which rustup does not have",
                                   pin.file, pin.channel),
             .fix.text = may_download ? install : NULL,
-            .advice = other_toolchain(probe, project->needs->requirement),
+            /* No release stands in for a nightly. */
+            .advice = text_is_digit(*pin.channel)
+                          ? other_toolchain(probe, project->needs->requirement)
+                          : NULL,
             .signs = texts_split(&probe->arena, "could not download|could not create", '|'),
             .programs = "cargo rustc",
         });

@@ -45,9 +45,10 @@ static const char *nearest_workspace(const struct project *project) {
     return NULL;
 }
 
-/* The `go` line of a go.mod or go.work, or NULL. */
+/* The `go` line of a go.mod or go.work, without an ending such as "rc1"; or NULL. */
 static const char *version_in(struct arena *arena, const char *text) {
     const char *version = span_copy(arena, pin_in_go_mod(text));
+    version = arena_copy(arena, version, strspn(version, "0123456789."));
     return text_is_digit(*version) ? requirement_shown(version) : NULL;
 }
 

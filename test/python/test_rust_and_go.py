@@ -65,6 +65,13 @@ def test_go_is_too_old_only_if_it_will_not_download_another(workspace_of):
     ) == [(f"{cause}1.19.8", "put /usr/lib/go-1.24/bin first on PATH")]
 
 
+def test_a_release_candidate_in_go_mod_asks_for_its_series(workspace_of):
+    module = {"go.mod": "go 1.23rc1\n"}
+    ((cause, _),) = problems(workspace_of(module, system=go("1.22.3"), GOTOOLCHAIN="local"))
+    assert cause == "go.mod asks for go >=1.23, but go is 1.22.3"
+    assert problems(workspace_of(module, system=go("1.23rc2"), GOTOOLCHAIN="local")) == []
+
+
 def rustup(default, *others):
     files = {"/opt/bin/rustup": COMPILED, "/opt/bin/cargo": link("rustup")}
     files["/opt/bin/rustc"] = link("rustup")
@@ -100,7 +107,7 @@ def test_rust_that_is_too_old(workspace_of):
 
 
 def test_a_pinned_toolchain_that_rustup_lacks_and_will_not_fetch(workspace_of):
-    files = {"Cargo.toml": CRATE, "rust-toolchain.toml": '[toolchain]\nchannel = "1.70.0"\n'}
+    files = {"Cargo.toml": CRATE, "rust-toolchain.toml": 'toolchain = { channel = "1.70.0" }\n'}
     assert problems(workspace_of(files, system=rustup("1.80.0"))) == []
     assert problems(workspace_of(files, system=rustup("1.80.0"), RUSTUP_AUTO_INSTALL="0")) == [
         (
