@@ -63,6 +63,10 @@ def compiler(*content):
     return element("plugin", element("artifactId", "maven-compiler-plugin"), *content)
 
 
+def parent(name, version):
+    return element("parent", element("artifactId", name), element("version", version))
+
+
 def rule(name, version, *more):
     return element(f"require{name}Version", element("version", version), *more)
 
@@ -123,10 +127,11 @@ def test_java_home_comes_before_path_and_a_jdk_that_fits_is_named(workspace_of):
         ({"pom.xml": rule("Maven", "[${mvn},)") + element("mvn", "3.9")}, True),
         ({"pom.xml": rule("Maven", "3.6.3")}, False),
         ({"pom.xml": rule("Maven", "3.9"), **MVNW}, False),
-        *(
-            ({"pom.xml": element("parent", element("artifactId", "commons-parent"), version)}, old)
-            for version, old in ((element("version", 98), False), (element("version", 104), True))
-        ),
+        ({"pom.xml": parent("commons-parent", 98)}, False),
+        ({"pom.xml": parent("commons-parent", 104)}, True),
+        ({"pom.xml": parent("apache", 35)}, False),
+        ({"pom.xml": parent("apache", 36)}, True),
+        ({"pom.xml": parent("apache", 36) + element("minimalMavenBuildVersion", "3.6")}, False),
     ],
 )
 def test_maven_that_is_too_old(workspace_of, files, is_old):

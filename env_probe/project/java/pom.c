@@ -11,7 +11,9 @@ enum { MAX_REFERENCES = 4 };
 static const struct parent {
     const char *artifact, *since, *oldest_maven;
 } parents[] = {
+    {"apache", "36", "3.9"},
     {"commons-parent", "99", "3.9"},
+    {"maven-parent", "47", "3.9"},
 };
 
 struct pom pom_parse(struct arena *arena, const char *text) {
@@ -141,12 +143,15 @@ const char *pom_oldest_maven(struct arena *arena, const struct pom *pom) {
     const char *own = start_of_range(arena, enforced(arena, pom, "requireMavenVersion"));
     if (*own)
         return requirement_shown(own);
+    /* By either name, a pom can change what Apache's parents enforce. */
+    if (strstr(pom->main, "<minimalMavenBuildVersion>") ||
+        strstr(pom->main, "enforce-maven-version"))
+        return NULL;
     const char *rest = pom->main;
     for (const char *parent; (parent = xml_next(arena, &rest, "parent"));)
         for (const struct parent *row = parents; row < parents + COUNT_OF(parents); row++)
             if (text_is(xml_first(arena, parent, "artifactId"), row->artifact) &&
-                version_compare(xml_first(arena, parent, "version"), row->since) >= 0 &&
-                !strstr(pom->main, "<minimalMavenBuildVersion>"))
+                version_compare(xml_first(arena, parent, "version"), row->since) >= 0)
                 return row->oldest_maven;
     return NULL;
 }
