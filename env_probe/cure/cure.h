@@ -39,3 +39,5 @@ const char *cure_by_pip(const struct python *python);
 
 /* For a package that Node cannot find. */
 struct cure cure_for_node_package(const struct site *site, const char *package);
+/* For a program that npx would not fetch unasked. None where --yes would be enough. */
+struct cure cure_for_npx(const struct site *site, const char *name);

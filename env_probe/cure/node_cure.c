@@ -33,6 +33,13 @@ static struct node_tool tool_named(const char *name) {
     return (struct node_tool){0};
 }
 
+static bool is_tool_package(const char *package) {
+    for (size_t i = 0; i < COUNT_OF(node_tools); i++)
+        if (text_is(package, node_tools[i].package))
+            return true;
+    return false;
+}
+
 /* The nearest Node project above `inner`, or at the site for NULL, whose manifest can be read. */
 static struct project *next_project(const struct site *site, const struct project *inner) {
     struct checkout checkout = inner ? inner->checkout : site->checkout;
@@ -55,12 +62,10 @@ static bool is_own_package(const struct site *site, const char *package) {
 }
 
 static bool ran_an_install(const struct site *site) {
-    struct span rest = site->line, word;
-    for (bool follows_manager = false; span_next(&rest, ' ', &word);) {
-        if (follows_manager && span_among(word, "install i ci"))
+    const struct line *line = line_read(site->probe, site->line, true);
+    for (const struct step *step = line ? line->programs : NULL; step; step = step->next_program)
+        if (step_is(step, NODE_MANAGER) && text_among(step_verb(step), "install i ci"))
             return true;
-        follows_manager = node_manager_named(span_copy(&site->probe->arena, word));
-    }
     return false;
 }
 
@@ -76,14 +81,15 @@ static struct cure by_setup(const struct site *site, const struct project *proje
 }
 
 /* To add a package rewrites the lock file, so in a project that is the agent's to decide. */
-static struct cure by_adding(const struct site *site, const char *package) {
+static struct cure by_adding(const struct site *site, const char *package, bool is_tool) {
     struct arena *arena = &site->probe->arena;
     const struct project *project = next_project(site, NULL);
     if (!project)
         return (struct cure){
             .why = "it is not installed",
             .fix = site_in_folder(site, arena_format(arena, "npm install %s", package))};
-    struct project_line add = {arena_format(arena, "%s %s", project->add.text, package), NULL};
+    struct project_line add = {
+        arena_format(arena, "%s %s%s", project->add.text, is_tool ? "-D " : "", package), NULL};
     const char *line = project_typed(project, add, site->start);
     return (struct cure){.why = "it is not installed, and package.json does not list it",
                          .fix = line ? arena_format(arena, "run `%s` to make it a dependency", line)
@@ -135,12 +141,17 @@ struct cure cure_by_npx(const struct site *site, const char *name) {
         node_has_package(site->probe, &site->checkout, tool.package))
         return (struct cure){0};
     if (tool.is_imported || span_find(site->line, "npx "))
-        return by_adding(site, tool.package);
+        return by_adding(site, tool.package, true);
     const char *command = text_is(tool.package, name)
                               ? arena_format(arena, "npx --yes %s", name)
                               : arena_format(arena, "npx --yes -p %s %s", tool.package, name);
     return (struct cure){.why = "it is not installed",
                          .fix = arena_format(arena, "use %s", command)};
+}
+
+struct cure cure_for_npx(const struct site *site, const char *name) {
+    struct cure cure = cure_by_node_dependencies(site, name);
+    return cure.why || !tool_named(name).is_imported ? cure : cure_by_npx(site, name);
 }
 
 struct cure cure_for_node_package(const struct site *site, const char *package) {
@@ -155,5 +166,5 @@ struct cure cure_for_node_package(const struct site *site, const char *package) 
     }
     if (!text_among(package, well_known_packages) || is_own_package(site, package))
         return (struct cure){0};
-    return by_adding(site, package);
+    return by_adding(site, package, is_tool_package(package));
 }

@@ -13,8 +13,8 @@ static struct cure by_stand_in(const struct site *site, const char *name) {
     const char *instead = program_instead(site->probe, name);
     if (!instead)
         return (struct cure){0};
-    const char *caller = text_among(site->caller, "make gmake")          ? "the makefile"
-                         : text_among(site->caller, "npm pnpm yarn bun") ? "package.json's script"
+    const char *caller = text_among(site->caller, "make gmake")   ? "the makefile"
+                         : program_is(site->caller, NODE_MANAGER) ? "package.json's script"
                          : site->caller ? shell_word(site->probe, site->caller)
                                         : "what runs it";
     return (struct cure){.why = "it is not on PATH",

@@ -89,6 +89,8 @@ static void visit(struct walker *walker, struct step *step, struct context *cont
     step->is_computed = !shell_literal(step->words) || context->depth++ > SHELL_MAX_DEPTH;
     if (by_shell && !text_is(step->wrapper, "command") && walk_function(walker, word, context))
         return;
+    if (text_is(step->wrapper, "npx") && *word != '@') /* It takes a version too: pnpm@10. */
+        word = arena_copy(&step->probe->arena, word, strcspn(word, "@"));
     step->typed = word;
     step->name = path_base(word);
     step->row = program_row_of(step->name);

@@ -401,6 +401,10 @@ def test_members_that_come_from_another_checkout(ask, look, tree):
     assert not in_worktree(installed("m"))
 
 
+def canceled(name):
+    return f'npm error npx canceled due to missing packages and no YES option: ["{name}@1.2.3"]'
+
+
 @pytest.mark.parametrize(
     ("files", "line", "output", "fix"),
     [
@@ -418,8 +422,20 @@ def test_members_that_come_from_another_checkout(ask, look, tree):
             package(),
             "npx playwright test",
             "sh: 1: playwright: not found",
-            "run `npm install @playwright/test` to make it a dependency",
+            "run `npm install -D @playwright/test` to make it a dependency",
         ),
+        (package(), "npx eslint .", canceled("eslint"), None),
+        (package(), "sh run.sh", canceled("playwright"), None),
+        (package(), "npx playwright test", canceled("playwright"), "to make it a dependency"),
+        (package(**TEST), "npx a", canceled("a"), "npm install --no-save"),
+        (
+            package(),
+            "npx --yes playwright test",
+            "Error: Cannot find module '@playwright/test'",
+            "run `npm install -D @playwright/test` to make it a dependency",
+        ),
+        (package(**TEST) | PNPM_LOCK, "npx -y pnpm@10 test", "sh: 1: b: not found", "-lockfile"),
+        (package(**TEST) | PNPM_LOCK, "npx -y pnpm@10 i; ls", "sh: 1: husky: not found", None),
     ],
 )
 def test_the_cure_for_a_program(tree, monkeypatch, files, line, output, fix):

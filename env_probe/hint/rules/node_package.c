@@ -5,16 +5,19 @@
 
 #include "env_probe/hint/files.h"
 
-static const char *const patterns[] = {
+static const char *const from_imports[] = {
     "Error: Cannot find module '%'",
     "Error [ERR_MODULE_NOT_FOUND]: Cannot find package '%'*",
-    "Cannot find module '%' from *", /* jest */
-    "npm * npx canceled due to missing packages and no YES option: ['%*",
-    "*: error TS2307: Cannot find module '%' *", /* tsc */
+    "Cannot find module '%' from *",                  /* jest */
+    "Error: Cannot find package '%' imported from *", /* vitest */
+    "error: Cannot find package '%' from *",          /* bun */
+    "*: error TS2307: Cannot find module '%' *",      /* tsc */
     NULL,
 };
+static const char *const from_npx[] = {
+    "npx canceled due to missing packages and no YES option: ['%']", NULL};
 
-static void explain(struct failure *failure) {
+static void explain_import(struct failure *failure) {
     const char *name = failure->name;
     if (*name == '.' || *name == '/' || strstr(name, ".."))
         return;
@@ -29,4 +32,20 @@ static void explain(struct failure *failure) {
     hint_give(failure, (struct advice){package, cure.why, .fix = cure.fix});
 }
 
-const struct rule node_package_rules[] = {{AFTER_ERROR, patterns, explain}, {0}};
+/* npx names it with the version that it would fetch. */
+static void explain_npx(struct failure *failure) {
+    const char *name =
+        arena_copy(&failure->probe->arena, failure->name, strcspn(failure->name, "@"));
+    const struct step *command = step_named(failure->programs, name);
+    if (!command)
+        return;
+    struct site site = failure_site(failure, command);
+    struct cure cure = cure_for_npx(&site, name);
+    hint_give(failure, (struct advice){name, cure.why, cure.fix, .command = command});
+}
+
+const struct rule node_package_rules[] = {
+    {AFTER_ERROR, from_imports, explain_import},
+    {AFTER_ERROR, from_npx, explain_npx},
+    {0},
+};
