@@ -93,13 +93,11 @@ struct reader {
     struct arena *arena;
     struct scanner scanner;
     struct python_imports imports;
-    bool always_runs;   /* The statement in hand. */
-    bool is_in_routine; /* It belongs to a function, a class or the main block. */
+    bool always_runs; /* The statement in hand. */
 };
 
 static void unsettle(struct reader *reader) {
     reader->imports.has_unsettling_code = true;
-    reader->imports.unsettles_when_imported |= !reader->is_in_routine;
 }
 
 static bool is_unsettling(struct span name) {
@@ -169,7 +167,7 @@ static void read_statement(struct reader *reader) {
             previous = token;
             continue;
         }
-        if ((!reader->imports.has_unsettling_code || !reader->is_in_routine) &&
+        if (!reader->imports.has_unsettling_code &&
             ((span_is(token, "path") && span_is(owner, "sys")) || is_unsettling(token)))
             unsettle(reader);
         owner = span_is(token, ".") ? previous : span_of("");
@@ -188,9 +186,6 @@ struct python_imports python_imports_in(struct arena *arena, struct span code) {
         advance(scanner);
         if (starts_line)
             reader.always_runs = !is_indented && !span_among(scanner->token, compound_starts);
-        if (starts_line && !is_indented && !ends_statement(scanner->token))
-            reader.is_in_routine = span_among(scanner->token, "@ async class def") ||
-                                   span_starts(scanner->rest, " __name__");
         read_statement(&reader);
     } while (scanner->token.length);
     return reader.imports;

@@ -14,7 +14,6 @@ struct python_imports {
     struct texts sometimes;    /* The others. */
     size_t before_conditional; /* How many of the first come before any of the others. */
     bool has_unsettling_code;
-    bool unsettles_when_imported; /* Some of that is outside its functions and its main block. */
 };
 
 /* Takes linear time. It stops at the first thing that it cannot follow, such as an open string. */

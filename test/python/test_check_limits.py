@@ -218,9 +218,8 @@ def test_a_path_past_its_limit_gets_a_note():
 
 
 def test_python_code_that_was_not_read_is_incomplete(tmp_path):
-    chain = {f"m{number}.py": f"import m{number + 1}\n" for number in range(12)}
-    write_tree(tmp_path, {"big.py": "#" * 300_000 + "\nimport nope\n", **chain})
-    for line in ("python3 big.py", "python3 -c 'import big'", "python3 m0.py"):
+    write_tree(tmp_path, {"big.py": "#" * 300_000 + "\nimport nope\n", "own.py": "import nope\n"})
+    for line in ("python3 big.py", "python3 -c 'import own'", "python3 -m own"):
         assert check(line) == {"problems": [], "complete": False}
 
 

@@ -1,4 +1,4 @@
-/* Follows the imports of a Python command through the workspace's own modules. */
+/* Looks up what a Python command itself imports. */
 #pragma once
 
 #include "env_probe/check/rules/rules.h"
