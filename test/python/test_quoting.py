@@ -5,13 +5,15 @@ It must work, and make no file: a name that is run makes one.
 """
 
 import os
+import re
 import shlex
 from dataclasses import dataclass
 
 import pytest
 
-from helpers import AWKWARD_NAMES, answer, plugin_with, program
+from helpers import AWKWARD_NAMES, answer, plugin_with, program, run, write_tree
 from hint_cases import Stage, commands_in, line_after
+from jaato_environment import Environment
 
 SHELLS = ["dash", "bash", "zsh"]
 TOOL = {"exe": "#!/bin/sh\necho worked\n"}
@@ -90,3 +92,23 @@ def test_advice_that_names_an_awkward_folder_works(way, tmp_path):
         advised += bool(lines)
     # Silence is right for a name that cannot be shown, but silence alone would prove nothing.
     assert advised > len(AWKWARD_NAMES) / 2
+
+
+def word_for(name, shell, folder):
+    """How a hint writes the folder for that shell, if it names it."""
+    write_tree(folder, {f"{name}/Makefile": ""})
+    output = "make: *** No targets specified and no makefile found.  Stop.\n"
+    hint = Environment(shell=shell, workspace=folder).hint("make", output=output, status=2)
+    found = re.search(r"has one: (.*)\.$", hint or "")
+    return found and found[1]
+
+
+@pytest.mark.parametrize("shell", ["fish", "ksh", "mksh", "tcsh", "nu", "pwsh"])
+def test_other_shells_read_a_name_as_it_is(shell, tmp_path):
+    shell = program(shell)
+    words = {n: word_for(n, shell, tmp_path / str(i)) for i, n in enumerate(AWKWARD_NAMES)}
+    words = {name: word for name, word in words.items() if word}
+    script = "".join(f"/usr/bin/basename -- {word}\n" for word in words.values())
+    variables = {"HOME": str(tmp_path), "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    assert run(shell, "-c", script, env=variables).stdout.splitlines() == list(words)
+    assert len(words) > len(AWKWARD_NAMES) / 2

@@ -7,18 +7,31 @@
 
 static bool is_plain(const struct probe *probe, const char *text) {
     /* A short name on Windows, such as PROGRA~1, has a tilde. */
-    return *text != '~' && *text != '@' &&
+    return !strchr("~@%", *text) &&
            span_is_word(span_of(text), probe->platform == SYS_WINDOWS ? "._/+-@:\\~" : "._/+-@:,%");
 }
 
-/* fish reads a backslash even between single quotes, so that too is put outside them. */
-static void add_letter(struct buffer *word, char letter, bool is_powershell) {
-    if (letter == '\'')
-        buffer_add_text(word, is_powershell ? "''" : "'\\''");
-    else if (letter == '\\' && !is_powershell)
-        buffer_add_text(word, "'\\\\'");
-    else
-        buffer_add(word, &letter, 1);
+/* PowerShell also ends a string at the curly quotes, U+2018 to U+201B. */
+static bool is_curly_quote(const char *text) {
+    return strncmp(text, "\xe2\x80", 2) == 0 && text[2] && strchr("\x98\x99\x9a\x9b", text[2]);
+}
+
+/* Adds the text's first byte, so that it means only itself between that shell's quotes. */
+static void add_first(struct buffer *word, const char *text, const char *syntax) {
+    const char *before = "", *after = "";
+    if (text_is(syntax, "powershell")) {
+        /* A quote is written twice. */
+        buffer_add(word, text, *text == '\'' ? 1 : is_curly_quote(text) ? 3 : 0);
+    } else if (text_is(syntax, "nushell")) {
+        before = strchr("\"\\", *text) ? "\\" : "";
+    } else if (strchr("'\\", *text) || (*text == '!' && text_is(syntax, "csh"))) {
+        /* fish reads a backslash, and csh a !, even between single quotes. So they go outside. */
+        before = "'\\";
+        after = "'";
+    }
+    buffer_add_text(word, before);
+    buffer_add(word, text, 1);
+    buffer_add_text(word, after);
 }
 
 const char *shell_word(struct probe *probe, const char *text) {
@@ -32,8 +45,11 @@ const char *shell_word(struct probe *probe, const char *text) {
     char storage[256];
     struct buffer inside = buffer_over(storage, sizeof storage);
     for (; *text; text++)
-        add_letter(&inside, *text, text_is(syntax, "powershell"));
-    const char *word = arena_format(&probe->arena, "'%.*s'", (int)inside.length, inside.data);
+        add_first(&inside, text, syntax);
+    /* Nothing can be escaped between nushell's single quotes. */
+    char quote = text_is(syntax, "nushell") ? '"' : '\'';
+    const char *word =
+        arena_format(&probe->arena, "%c%.*s%c", quote, (int)inside.length, inside.data, quote);
     probe->arena.out_of_memory |= inside.out_of_memory;
     buffer_free(&inside);
     return word;
