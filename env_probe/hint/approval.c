@@ -21,7 +21,8 @@ static bool is_forbidden(struct probe *probe, const char *fix) {
     for (const struct step *step = line ? line->programs : NULL; step; step = step->next_program)
         if (installs(step) || (is_read_only && writes(step)))
             return true;
-    return strstr(fix, "npx --yes ");
+    /* These fetch a package for one run. */
+    return strstr(fix, "npx --yes ") || strstr(fix, " --with ");
 }
 
 const char *fix_within_sandbox(struct probe *probe, const char *fix) {
