@@ -76,9 +76,7 @@ static void say_needs(const struct writer *writer, const struct project *project
 
 static void say_problem(const struct writer *writer, const struct project *project,
                         const struct problem *problem) {
-    const char *folder = folder_of(writer, project), *cause = problem->cause;
-    if (folder && !span_starts(span_of(folder), ".."))
-        cause = arena_format(&project->probe->arena, "in %s, %s", folder, cause);
+    const char *cause = problem_cause(project, problem, writer->site.start);
     if (problem->is_minor) {
         brief_add_note(writer->brief, BRIEF_NOTES, cause);
         return;
@@ -90,6 +88,15 @@ static void say_problem(const struct writer *writer, const struct project *proje
         warn(writer, cause, "the setup below");
     else
         warn(writer, cause, quoted(writer, "", line));
+}
+
+static void say_repository(const struct writer *writer, const struct checkout *checkout) {
+    struct project *git = project_of_repository(writer->site.probe, checkout);
+    const struct problem *problem = git ? project_problems(git) : NULL;
+    if (git)
+        say_needs(writer, git);
+    for (; problem; problem = problem->next)
+        say_problem(writer, git, problem);
 }
 
 /* Such as "Project services/api (Python, uv)". */
@@ -230,25 +237,30 @@ static bool is_first_of_its_kind(const struct subprojects *found, const struct s
     return true;
 }
 
+static bool say_subproject(const struct writer *writer, const struct subproject *one,
+                           bool needs_test) {
+    struct probe *probe = writer->site.probe;
+    struct checkout there = checkout_innermost(probe, writer->site.checkout, one->path);
+    struct project *project = projects_in(probe, &there);
+    /* The folder in its lines may be another, where the name is a link. */
+    if (!project || !text_is(folder_of(writer, project), one->name) ||
+        (needs_test && !project->test.text) || !say_project(writer, project, false))
+        return false;
+    if (text_is(there.top, one->path))
+        say_repository(writer, &there);
+    return true;
+}
+
 /* Only a few are read in full, and each kind gets its turn before a second of any. */
 static void say_subprojects(const struct writer *writer, const struct subprojects *found) {
-    struct probe *probe = writer->site.probe;
+    const struct subproject *end = found->items + found->count;
     size_t described = 0, shown = 0;
     for (int round = 0; round < 2; round++)
-        for (const struct subproject *each = found->items;
-             each < found->items + found->count && described < MAX_DESCRIBED && shown < MAX_SHOWN;
-             each++) {
-            if (!each->ecosystem || !is_plain_name(each->name) || is_in_side_folder(each->name) ||
-                is_first_of_its_kind(found, each) != (round == 0))
-                continue;
-            struct checkout there = checkout_at(probe, writer->site.checkout, each->path);
-            struct project *project = projects_in(probe, &there);
-            described++;
-            /* The folder in its lines may be another, where the name is a link. */
-            if (project && text_is(folder_of(writer, project), each->name) &&
-                (project->test.text || found->count <= MAX_SHOWN))
-                shown += say_project(writer, project, false);
-        }
+        for (const struct subproject *each = found->items; each < end; each++)
+            if (each->ecosystem && is_plain_name(each->name) && !is_in_side_folder(each->name) &&
+                is_first_of_its_kind(found, each) == (round == 0) && shown < MAX_SHOWN &&
+                described++ < MAX_DESCRIBED)
+                shown += say_subproject(writer, each, found->count > MAX_SHOWN);
 }
 
 static void say_guides(const struct writer *writer) {
@@ -275,12 +287,7 @@ void brief_of_projects(struct brief *brief) {
     if (!checkout->folders.count)
         return;
     say_guides(&writer);
-    struct project *git = project_of_repository(probe, checkout);
-    const struct problem *problem = git ? project_problems(git) : NULL;
-    if (git)
-        say_needs(&writer, git);
-    for (; problem; problem = problem->next)
-        say_problem(&writer, git, problem);
+    say_repository(&writer, checkout);
     struct project *projects = projects_nearest(probe, checkout);
     say_nearest(&writer, projects);
     struct subprojects found = subprojects_find(probe, checkout);

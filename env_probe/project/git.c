@@ -101,13 +101,15 @@ static void examine_history(struct project *git) {
     static const char signs[] =
         "no merge base|unrelated histories|No names found|No tags can describe|"
         "ambiguous argument 'HEAD~|ambiguous argument 'HEAD^|bad revision 'HEAD~";
-    project_report(git, (struct problem){
-                            .kind = "shallow_clone",
-                            .cause = "the clone is shallow, so it lacks older commits and tags",
-                            .fix = {"git fetch --unshallow --tags"},
-                            .signs = texts_split(&probe->arena, signs, '|'),
-                            .is_minor = true,
-                        });
+    project_report(git,
+                   (struct problem){
+                       .kind = "shallow_clone",
+                       .cause = "the clone is shallow, so it lacks older commits and tags",
+                       /* This is git's own meaning of --unshallow, which fails the second time. */
+                       .fix = {"git fetch --depth=2147483647 --tags"},
+                       .signs = texts_split(&probe->arena, signs, '|'),
+                       .is_minor = true,
+                   });
 }
 
 static void examine(struct project *git) {

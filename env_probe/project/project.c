@@ -95,6 +95,16 @@ const char *project_typed_to_add(const struct project *project, const char *from
     return typed && probe->call.denies && needs_shell(typed) ? NULL : typed;
 }
 
+const char *problem_cause(const struct project *project, const struct problem *problem,
+                          const char *from) {
+    struct probe *probe = project->probe;
+    const char *folder = project->checkout.directory;
+    if (text_is(folder, from) || !path_is_within(folder, from))
+        return problem->cause;
+    return arena_format(&probe->arena, "in %s, %s",
+                        shell_path(probe, path_between(probe, from, folder)), problem->cause);
+}
+
 const char *problem_fix(const struct project *project, const struct problem *problem,
                         const char *from) {
     const char *typed = project_typed(project, problem->fix, from);

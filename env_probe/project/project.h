@@ -40,11 +40,12 @@ struct problem {
 
     /*
      * A hint gives the problem after a failed command whose output holds one of `signs`, as whole
-     * words. Without signs there is no hint. The next three narrow that, if they are set.
+     * words. Without signs there is no hint. The next three narrow that, if they are set. A program
+     * of an activated venv counts by its path, and one behind `uv run` or `npx` as that runner.
      */
     struct texts signs;
     struct texts symptoms; /* The output also holds one of these, such as "No such file". */
-    const char *programs;  /* The line runs one of these, as typed: ".venv/bin/python pytest". */
+    const char *programs;  /* The line runs one of these: ".venv/bin/python pytest". */
     struct texts unless;   /* The line holds none of these, such as "PYTHONPATH=". */
     bool spoils_a_pass;    /* It is also given after tests that passed, by the same signs. */
     bool is_minor;         /* Most work is not hindered, so the brief gives no fix. */
@@ -119,6 +120,9 @@ const char *project_typed(const struct project *project, struct project_line lin
                           const char *from);
 /* The same for `add`, with the placeholder NAME where the packages go. */
 const char *project_typed_to_add(const struct project *project, const char *from);
+/* Its cause, after the name of the project's folder if that lies below `from`. */
+const char *problem_cause(const struct project *project, const struct problem *problem,
+                          const char *from);
 /* Its fix as typed in `from`, else its advice. May be NULL. */
 const char *problem_fix(const struct project *project, const struct problem *problem,
                         const char *from);

@@ -37,6 +37,16 @@ struct checkout checkout_at(struct probe *probe, struct checkout checkout, const
     return checkout;
 }
 
+struct checkout checkout_innermost(struct probe *probe, struct checkout checkout,
+                                   const char *directory) {
+    struct repository inner = repository_find(probe, directory);
+    if (inner.root && path_is_within(inner.root, checkout.top)) {
+        checkout.repository = inner;
+        checkout.top = inner.root;
+    }
+    return checkout_at(probe, checkout, directory);
+}
+
 int checkout_file(struct probe *probe, const struct checkout *checkout, const char *folder,
                   const char *name, enum sys_file_kind kind, const char **path) {
     struct walk walk = walk_within(probe, checkout->top, folder, name);

@@ -15,6 +15,9 @@ struct checkout {
 int checkout_find(struct probe *probe, struct checkout *checkout);
 /* The same checkout as seen from another link-free folder below its top. */
 struct checkout checkout_at(struct probe *probe, struct checkout checkout, const char *directory);
+/* The same, but if that folder is in a clone or a worktree further down, the checkout is that. */
+struct checkout checkout_innermost(struct probe *probe, struct checkout checkout,
+                                   const char *directory);
 
 /*
  * Where `name`, counted from a link-free folder of the checkout, leads if that is a file of the
