@@ -121,14 +121,12 @@ struct project *projects_nearest(struct probe *probe, const struct checkout *che
 
 struct project *project_nearest_of(struct probe *probe, const struct checkout *checkout,
                                    const char *kind) {
-    const struct ecosystem *const *row = ecosystems;
-    while (*row && !text_is((*row)->kind, kind))
-        row++;
-    for (size_t i = 0; *row && i < checkout->folders.count; i++) {
+    const struct ecosystem *ecosystem = ecosystem_of_kind(kind);
+    for (size_t i = 0; ecosystem && i < checkout->folders.count; i++) {
         struct folder folder = folder_read(probe, checkout->folders.items[i]);
-        if (folder_has_file(probe, checkout, &folder, (*row)->manifests)) {
+        if (folder_has_file(probe, checkout, &folder, ecosystem->manifests)) {
             struct checkout there = checkout_at(probe, *checkout, folder.path);
-            return described(probe, &there, *row);
+            return described(probe, &there, ecosystem);
         }
     }
     return NULL;

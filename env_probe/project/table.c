@@ -24,3 +24,10 @@ ECOSYSTEMS(DECLARE)
 
 #define ROW(name) &name##_ecosystem,
 const struct ecosystem *const ecosystems[] = {ECOSYSTEMS(ROW) NULL};
+
+const struct ecosystem *ecosystem_of_kind(const char *kind) {
+    const struct ecosystem *const *row = ecosystems;
+    while (*row && !text_is((*row)->kind, kind))
+        row++;
+    return *row;
+}

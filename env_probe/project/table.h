@@ -5,6 +5,8 @@
 
 /* Ends in NULL. Where several can test a folder, the earlier one comes first. */
 extern const struct ecosystem *const ecosystems[];
+/* NULL if there is none. */
+const struct ecosystem *ecosystem_of_kind(const char *kind);
 
 /* The names in one link-free folder of a checkout, read once for all ecosystems. */
 struct folder {

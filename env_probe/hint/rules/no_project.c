@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "env_probe/hint/files.h"
+#include "env_probe/project/table.h"
 #include "env_probe/read/path.h"
 
 static const char *const patterns[] = {
@@ -19,6 +20,10 @@ static const char *const patterns[] = {
     "*does not contain main module*",
     "go: cannot find main module*",
     "*does not appear to contain CMakeLists.txt*",
+    "*a build file meson.build*",
+    "*there is no POM in this directory*",
+    "*does not contain a Gradle build*",
+    "Could not locate Gemfile*",
     "*either 'setup.py' nor 'pyproject.toml' found*",
     "error: No 'pyproject.toml' found*",
     "Poetry could not find a pyproject.toml file*",
@@ -29,21 +34,28 @@ enum { MAX_LISTED = 6 };
 
 static const struct tool {
     const char *names;
-    const char *files; /* Any one of these marks a project. */
+    const char *kind; /* Its ecosystem, whose manifests mark a project unless `files` is set. */
     const char *noun;
     const char *sign; /* Its messages hold this, so another tool of the line is not blamed. */
+    const char *files;
 } tools[] = {
-    {"make gmake", "Makefile makefile GNUmakefile", "makefile", "make"},
-    {"git", ".git", "repository", "git"},
-    {"npm pnpm yarn", "package.json", "package.json", "package"},
-    {"cargo", "Cargo.toml", "Cargo.toml", "Cargo"},
-    {"go", "go.mod", "go.mod", "mod"},
-    {"cmake", "CMakeLists.txt", "CMakeLists.txt", "CMake"},
-    {"pip pip3 python python3 uv poetry", "pyproject.toml setup.py", "Python project", "pyproject"},
+    {"make gmake", "make", "makefile", "make", NULL},
+    {"git", NULL, "repository", "git", ".git"},
+    {"npm pnpm yarn", "node", "package.json", "package", NULL},
+    {"cargo", "cargo", "Cargo.toml", "Cargo", NULL},
+    {"go", "go", "go.mod", "mod", NULL},
+    {"cmake", "cmake", "CMakeLists.txt", "CMake", NULL},
+    {"meson", "meson", "meson.build", "meson.build", NULL},
+    {"mvn", "maven", "pom.xml", "POM", NULL},
+    {"gradle", "gradle", "Gradle build", "Gradle", NULL},
+    {"bundle", "bundler", "Gemfile", "Gemfile", NULL},
+    /* A requirements file marks a Python project too, but not one that these could install. */
+    {"pip pip3 python python3 uv poetry", NULL, "Python project", "pyproject",
+     "pyproject.toml setup.py"},
 };
 
-static bool lacks_project(const struct site *site, const struct tool *tool) {
-    struct texts files = texts_split(&site->probe->arena, tool->files, ' ');
+static bool lacks_project(const struct site *site, const char *names) {
+    struct texts files = texts_split(&site->probe->arena, names, ' ');
     for (size_t i = 0; i < files.count; i++)
         if (site_walk(site, files.items[i]).error != ENOENT)
             return false;
@@ -55,9 +67,10 @@ static void explain_command(struct failure *failure, const struct step *command,
                             const struct tool *tool) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, command);
-    if (step_argument(command, "-C -f --prefix --manifest-path") || !lacks_project(&site, tool))
+    const char *files = tool->files ? tool->files : ecosystem_of_kind(tool->kind)->manifests;
+    if (step_argument(command, "-C -f --prefix --manifest-path") || !lacks_project(&site, files))
         return;
-    struct texts folders = site_folders_with(&site, tool->files), listed = {0};
+    struct texts folders = site_folders_with(&site, files), listed = {0};
     for (size_t i = 0; i < folders.count && i < MAX_LISTED; i++) {
         const char *way = path_between(probe, site.checkout.directory, folders.items[i]);
         texts_add(&probe->arena, &listed,
