@@ -9,6 +9,7 @@
     RULE(sandbox) \
     RULE(time_limit) \
     RULE(foreseen) \
+    RULE(project_problem) \
     RULE(line_ends) \
     RULE(bash_script) \
     RULE(program) \

@@ -147,7 +147,9 @@ def unavailable(what):
 
 
 def program(name):
-    ours = ":".join(f"{TOOLS}/{folder}/bin" for folder in ("shells", "toolchains", "venv"))
+    ours = ":".join(
+        f"{TOOLS}/{folder}/bin" for folder in ("shells", "toolchains", "venv", "runners")
+    )
     found = shutil.which(name, path=f"/usr/bin:/bin:/usr/sbin:{ours}")
     return found or unavailable(name)
 

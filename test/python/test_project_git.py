@@ -40,9 +40,9 @@ def problems(folder):
 
 def follow(folder, kind):
     fix = problems(folder)[kind]["fix"]
-    first = start(fix, os.environ, folder)
-    assert first.returncode == 0, first.stderr
-    start(fix, os.environ, folder)
+    for _ in range(2):
+        done = start(fix, os.environ, folder)
+        assert done.returncode == 0, done.stderr
     assert problems(folder) == {}
     assert git("status", "--porcelain", "--ignore-submodules", cwd=folder) == ""
 
@@ -63,6 +63,13 @@ def test_an_empty_submodule(tmp_path):
     assert f"Warning: {cause}. Fix: `{fix}`" in ask(folder, "brief")
     follow(folder / "src", "empty_submodule")
     assert (folder / "vendor/library/library.h").exists()
+
+
+def test_a_clone_below_the_workspace(tmp_path):
+    origin = committed(with_submodules(tmp_path, "a"), {"go.mod": "module example.org/a\n"})
+    git("clone", "-q", origin, tmp_path / "work/shop")
+    warning = "in shop, the submodule a is empty. Fix: `(cd shop && git submodule update"
+    assert warning in ask(tmp_path / "work", "brief")
 
 
 def test_the_fix_leaves_a_filled_submodule_on_its_user_s_commit(tmp_path):
@@ -94,7 +101,7 @@ def test_a_shallow_clone_and_its_worktree(tmp_path):
     folder = clone(origin, "--depth=1")
     git("worktree", "add", "-q", tmp_path / "linked", cwd=folder)
     assert "Note: the clone is shallow" in ask(tmp_path / "linked", "brief")
-    assert "unshallow" not in ask(folder, "brief")
+    assert "git fetch" not in ask(folder, "brief")
     follow(tmp_path / "linked", "shallow_clone")
     assert git("rev-list", "--count", "HEAD", cwd=folder) == "2"
 
@@ -120,3 +127,7 @@ def test_lfs_pointers_need_git_lfs(tmp_path):
     folder = committed(tmp_path / "a", {".gitattributes": "*.db filter=lfs\r\n", "a.db": pointer})
     os.environ["PATH"] = str(write_tree(tmp_path / "bin", {"apt-get": link("/usr/bin/apt-get")}))
     assert any(note.startswith("the project needs git-lfs: ") for note in ask(folder)["notes"])
+    here = Environment(shell="/bin/dash", workspace=folder)
+    hint = here.hint("./report", output="Error: file is not a database", status=1)
+    assert "are only Git LFS pointers, and git-lfs is missing" in hint
+    assert "git lfs pull" not in hint
