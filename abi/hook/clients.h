@@ -62,7 +62,6 @@ struct client {
     const struct subscription *(*read)(const json_t *event, struct occasion *occasion);
     /* Optional. Adds facts that cost a file or a process, once there may be something to say. */
     void (*look_closer)(const json_t *event, struct occasion *occasion);
-    bool may_have_sandbox; /* Which only look_closer can see. */
     /* What to print so that the model gets the text. */
     json_t *(*answer)(const json_t *event, json_t *text);
 };

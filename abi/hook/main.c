@@ -89,13 +89,20 @@ static bool has_hint(struct library library, const struct occasion *occasion) {
     return hint != NULL;
 }
 
-/* A first look, from the event alone, so that a command that worked costs no more than this. */
+static bool has_failed(const jaato_outcome *outcome) {
+    return outcome->kind != JAATO_OUTCOME_EXITED || outcome->exit_status != 0;
+}
+
+/*
+ * A command that seems to have worked must cost no more than a first look, from the event alone.
+ * That cannot see a sandbox, so it also asks what the library would say inside one.
+ */
 static bool may_need_hint(struct library library, const struct client *client,
                           const struct occasion *occasion) {
     struct occasion confined = *occasion;
     confined.call.command_flags |= JAATO_COMMANDS_NO_NETWORK | JAATO_COMMANDS_READ_ONLY;
-    return has_hint(library, occasion) ||
-           (client->may_have_sandbox && has_hint(library, &confined));
+    return has_failed(&occasion->outcome) || has_hint(library, occasion) ||
+           (client->look_closer && has_hint(library, &confined));
 }
 
 static void answer(const struct client *client, const json_t *event, bool is_project_entry) {

@@ -159,6 +159,5 @@ const struct client client_codex = {
     .command_flags = JAATO_COMMANDS_START_AFRESH | JAATO_COMMANDS_EMPTY_INPUT,
     .read = read_event,
     .look_closer = look_closer,
-    .may_have_sandbox = true,
     .answer = event_answer_with_context,
 };
