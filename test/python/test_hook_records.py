@@ -55,7 +55,7 @@ def claude(**response):
 
 def claude_failure(error):
     failure = {"hook_event_name": "PostToolUseFailure", "error": error}
-    return "claude", COMMAND | failure | {"tool_input": {"command": "a", "timeout": 9000}}
+    return "claude", COMMAND | failure
 
 
 def gemini(text, **arguments):
@@ -88,6 +88,9 @@ CANCELLED = "Command was automatically cancelled because it exceeded the timeout
         (claude(timedOutAfterMs=120000, backgroundTaskId="b"), timed_out(120, "STILL_RUNNING")),
         (claude(timedOutAfterMs=1e300), timed_out(0)),
         (claude_failure("Exit code 143\nCommand timed out after 9s"), timed_out(9)),
+        (claude_failure("Exit code 143\nCommand timed out after 2m 5s\n7s"), timed_out(125)),
+        (claude_failure("Exit code 143\nCommand timed out after 500ms"), timed_out(0)),
+        (claude_failure("Exit code 143\nCommand timed out after 1d 2h"), timed_out(0)),
         (claude_failure("Exit code 143\nx"), {"kind": "EXITED", "status": 143, "time_limit": 0}),
         (claude_failure("Exit code 2\nx [9 characters truncated] y"), {"record": {"CUT_OUTPUT"}}),
         (gemini("Output: x\nProcess Group PGID: 7"), {"status": 0, "output": "x"}),

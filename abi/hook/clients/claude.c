@@ -41,6 +41,19 @@ static uint32_t seconds_in(const json_t *milliseconds) {
     return seconds > 0 && seconds < INT32_MAX ? (uint32_t)seconds : 0;
 }
 
+/* Of a text such as "2m 30s", or 0 if it has another form. */
+static uint32_t seconds_of_duration(const char *text) {
+    uint32_t seconds = 0;
+    for (char *unit; *text >= '0' && *text <= '9'; text = unit + 1 + (unit[1] == ' ')) {
+        unsigned long number = strtoul(text, &unit, 10);
+        uint32_t each = *unit == 's' ? 1 : *unit == 'm' ? 60 : *unit == 'h' ? 3600 : 0;
+        if (!each || unit[1] == 's' || number > 1000)
+            return 0;
+        seconds += (uint32_t)number * each;
+    }
+    return seconds;
+}
+
 /* `error` is "Exit code 127", a newline and the output; else the command never ran. */
 static bool read_failure(const json_t *event, struct occasion *occasion) {
     const char *status = event_after(event_text(event, "error"), "Exit code ");
@@ -49,10 +62,10 @@ static bool read_failure(const json_t *event, struct occasion *occasion) {
     occasion->outcome.exit_status = event_number(status);
     occasion->outcome.flags = strstr(status, " truncated]") ? JAATO_RECORD_CUT_OUTPUT : 0;
     /* A command that may not go on in the background is killed at its time limit. */
-    if (event_after(status, "143\nCommand timed out after ")) {
+    const char *limit = event_after(status, "143\nCommand timed out after ");
+    if (limit) {
         occasion->outcome.kind = JAATO_OUTCOME_TIMED_OUT;
-        occasion->call.time_limit =
-            seconds_in(json_object_get(json_object_get(event, "tool_input"), "timeout"));
+        occasion->call.time_limit = seconds_of_duration(limit);
     }
     return event_take_output(json_object_get(event, "error"), &occasion->outcome);
 }
