@@ -27,7 +27,7 @@ const char *client_shell_among(const char *path, const char *names) {
     return is_named && access(path, X_OK) == 0 ? path : NULL;
 }
 
-const char *client_shell_in(const char *folders, const char *name) {
+const char *client_program_in(const char *folders, const char *name) {
     static char path[PATH_MAX];
     while (folders && *folders) {
         int length = (int)strcspn(folders, ":");
@@ -41,6 +41,6 @@ const char *client_shell_in(const char *folders, const char *name) {
 
 const char *client_usual_shell(const char *first, const char *second) {
     static const char folders[] = "/bin:/usr/bin:/usr/local/bin:/opt/homebrew/bin";
-    const char *path = client_shell_in(folders, first);
-    return path ? path : client_shell_in(folders, second);
+    const char *path = client_program_in(folders, first);
+    return path ? path : client_program_in(folders, second);
 }

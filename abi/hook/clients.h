@@ -78,6 +78,6 @@ bool client_has_startup(const struct client *client);
 /* The path itself if it is a program with one of these names, each with a space on both sides. */
 const char *client_shell_among(const char *path, const char *names);
 /* The first program of this name in folders that are separated by colons, in static memory. */
-const char *client_shell_in(const char *folders, const char *name);
+const char *client_program_in(const char *folders, const char *name);
 /* The first of two shells, or else the second, where systems usually have them. */
 const char *client_usual_shell(const char *first, const char *second);

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
 # The real coding agents, for test_real_clients.py. Only their programs are used.
-apt_install iproute2 jq zsh python3-venv
+apt_install bubblewrap socat iproute2 jq zsh python3-venv
 [ -e "$tools/clients/.complete" ] || {
     say "Installing Claude Code and Codex into $tools/clients"
     "$tools/venv/bin/python" -m pip install -q --disable-pip-version-check --no-deps --upgrade \

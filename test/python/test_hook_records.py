@@ -203,6 +203,32 @@ def test_codex_s_exit_status(codex, transcript, status):
     assert (None if "NO_STATUS" in call["record"] else call["status"]) == status
 
 
+ON = {"enabled": True}
+
+
+@pytest.mark.parametrize(
+    ("users", "local", "more_input", "programs", "is_confined"),
+    [
+        (ON, {}, {}, "bwrap socat", True),
+        ({"enabled": False}, ON, {}, "bwrap socat", True),
+        (ON, {"enabled": False}, {}, "bwrap socat", False),
+        (ON, {}, {}, "bwrap", False),
+        (ON, {}, {"dangerouslyDisableSandbox": True}, "bwrap socat", False),
+        ({"filesystem": {"allowWrite": ["~/.cache"]}}, ON, {}, "bwrap socat", False),
+        (ON, {"excludedCommands": ["docker *", 7]}, {}, "bwrap socat", True),
+        (ON, {"excludedCommands": ["pip:*"]}, {}, "bwrap socat", False),
+    ],
+)
+def test_claude_code_s_sandbox(told, home, users, local, more_input, programs, is_confined):
+    files = {".claude/settings.json": users, "work/.claude/settings.local.json": local}
+    write_tree(home, {name: json.dumps({"sandbox": value}) for name, value in files.items()})
+    write_tree(home, {f"bin/{name}": {"exe": ""} for name in programs.split()})
+    os.environ["PATH"] = str(home / "bin")
+    command = {"cwd": str(home / "work"), "tool_input": {"command": "pip install a", **more_input}}
+    flags = told("claude", claude()[1] | command)["commands"]
+    assert flags & SANDBOX == ({"WRITE_WORKSPACE"} if is_confined else set())
+
+
 ACTIVATE = "export VIRTUAL_ENV=/venv; PATH=/venv/bin:$PATH"
 OTHER_HOOK = {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "mine"}]}]}}
 

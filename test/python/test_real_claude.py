@@ -83,6 +83,15 @@ def test_a_venv_that_an_env_file_activates(session, way):
     assert ("python (use" in told, "-m venv" in told) == (False, False), told
 
 
+def test_its_sandbox(session):
+    settings = json.dumps({"sandbox": {"enabled": True}})
+    write_tree(session.workspace, {".claude/settings.local.json": settings})
+    start, refused = session.run("mkdir ~/cache")
+    assert "Read-only file system" in refused
+    (brief,) = briefs_in(start)
+    assert ("sandbox" in brief, "apt-get" in brief) == (True, False)
+
+
 def copy_with_libraries(source, root, name):
     libraries = re.findall(r"(/\S+) \(0x", run("ldd", source).stdout)
     for path, target in [(source, name), *zip(libraries, libraries, strict=True)]:

@@ -119,6 +119,60 @@ static const struct subscription *read_event(const json_t *event, struct occasio
                : NULL;
 }
 
+/* Its settings files. A later one overrides an earlier one. */
+enum { USER_FILE, PROJECT_FILE, LOCAL_FILE, MANAGED_FILE, FILE_COUNT };
+
+#ifdef __APPLE__
+static const char managed_folder[] = "/Library/Application Support/ClaudeCode";
+#else
+static const char managed_folder[] = "/etc/claude-code";
+#endif
+
+static void read_settings(const char *workspace, json_t *files[FILE_COUNT]) {
+    const struct client *claude = &client_claude;
+    const char *project = getenv("CLAUDE_PROJECT_DIR") ? getenv("CLAUDE_PROJECT_DIR") : workspace;
+    files[USER_FILE] = settings_of_user(claude);
+    files[PROJECT_FILE] = settings_in(claude, project, claude->settings.project_file);
+    files[LOCAL_FILE] = settings_in(claude, project, ".claude/settings.local.json");
+    files[MANAGED_FILE] = settings_in(claude, managed_folder, "managed-settings.json");
+}
+
+/* Without these programs, it warns and runs commands with no sandbox. */
+static bool can_start_sandbox(void) {
+#ifdef __APPLE__
+    return true;
+#else
+    return client_program_in(getenv("PATH"), "bwrap") && client_program_in(getenv("PATH"), "socat");
+#endif
+}
+
+/* Whether the line holds the program with which one of the patterns starts, as in "docker *". */
+static bool may_be_excluded(const char *line, const json_t *patterns) {
+    for (size_t i = 0; line && i < json_array_size(patterns); i++) {
+        const char *pattern = json_string_value(json_array_get(patterns, i));
+        if (pattern && memmem(line, strlen(line), pattern, strcspn(pattern, " :*")))
+            return true;
+    }
+    return false;
+}
+
+/* The network is not closed: the client asks the user about each new host. */
+static uint32_t sandbox_flags(const json_t *event, json_t *files[FILE_COUNT], const char *line) {
+    const json_t *input = json_object_get(event, "tool_input");
+    bool is_on = false;
+    bool is_looser = json_is_true(json_object_get(input, "dangerouslyDisableSandbox"));
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        const json_t *sandbox = json_object_get(files[i], "sandbox");
+        const json_t *enabled = json_object_get(sandbox, "enabled");
+        const json_t *folders = json_object_get(sandbox, "filesystem");
+        is_on = enabled ? json_is_true(enabled) : is_on;
+        is_looser = is_looser || json_array_size(json_object_get(folders, "allowWrite")) ||
+                    json_is_true(json_object_get(folders, "disabled")) ||
+                    may_be_excluded(line, json_object_get(sandbox, "excludedCommands"));
+    }
+    return is_on && !is_looser && can_start_sandbox() ? JAATO_COMMANDS_WRITE_WORKSPACE : 0;
+}
+
 /*
  * Before each command, Claude Code sources the file that the user's CLAUDE_ENV_FILE names, and then
  * those that hooks have written for the session. People activate a venv there.
@@ -146,18 +200,13 @@ static void copy_env_file_of_client(char path[PATH_MAX]) {
 }
 
 /* Copies a file that the settings name. Returns whether other hooks start beside this one. */
-static bool read_start_settings(const char *workspace, char path[PATH_MAX]) {
-    const char *project = getenv("CLAUDE_PROJECT_DIR") ? getenv("CLAUDE_PROJECT_DIR") : workspace;
-    json_t *files[] = {settings_of_user(&client_claude),
-                       settings_in(&client_claude, project, client_claude.settings.project_file),
-                       settings_in(&client_claude, project, ".claude/settings.local.json")};
+static bool read_start_settings(json_t *files[FILE_COUNT], char path[PATH_MAX]) {
     bool has_other_hooks = false;
-    for (size_t i = 0; i < sizeof files / sizeof(json_t *); i++) {
+    for (size_t i = 0; i < FILE_COUNT; i++) {
         const char *named = event_text(json_object_get(files[i], "env"), env_file_variable);
         if (*named)
             (void)snprintf(path, PATH_MAX, "%s", named);
         has_other_hooks = has_other_hooks || settings_have_other_hook(files[i], "SessionStart");
-        json_decref(files[i]);
     }
     return has_other_hooks;
 }
@@ -174,7 +223,7 @@ static void find_session_env_files(const json_t *event, int milliseconds, glob_t
         (void)poll(NULL, 0, POLL_MILLISECONDS);
 }
 
-static void look_closer(const json_t *event, struct occasion *occasion) {
+static void source_env_files(const json_t *event, json_t *files[FILE_COUNT], jaato_call *call) {
     char users[PATH_MAX] = "";
     bool has_other_hooks = false;
     const char *named = getenv(env_file_variable);
@@ -184,16 +233,25 @@ static void look_closer(const json_t *event, struct occasion *occasion) {
     if (event_text_is(event, "hook_event_name", "SessionStart") &&
         *event_text(event, "session_id")) {
         copy_env_file_of_client(users);
-        has_other_hooks = read_start_settings(occasion->call.workspace, users);
+        has_other_hooks = read_start_settings(files, users);
     }
     glob_t found = {0};
     find_session_env_files(event, has_other_hooks ? OTHER_HOOKS_MILLISECONDS : 0, &found);
-    bool is_known = !*users || startup_source(occasion->call.command_shell, users);
+    bool is_known = !*users || startup_source(call->command_shell, users);
     for (size_t i = 0; is_known && i < found.gl_pathc; i++)
-        is_known = startup_source(occasion->call.command_shell, found.gl_pathv[i]);
+        is_known = startup_source(call->command_shell, found.gl_pathv[i]);
     if (!is_known || (has_other_hooks && !found.gl_pathc))
-        occasion->call.command_flags |= JAATO_COMMANDS_MORE_PROGRAMS;
+        call->command_flags |= JAATO_COMMANDS_MORE_PROGRAMS;
     globfree(&found);
+}
+
+static void look_closer(const json_t *event, struct occasion *occasion) {
+    json_t *files[FILE_COUNT];
+    read_settings(occasion->call.workspace, files);
+    occasion->call.command_flags |= sandbox_flags(event, files, occasion->outcome.command);
+    source_env_files(event, files, &occasion->call);
+    for (size_t i = 0; i < FILE_COUNT; i++)
+        json_decref(files[i]);
 }
 
 const struct client client_claude = {

@@ -22,7 +22,7 @@ static const struct subscription subscriptions[] = {
 };
 
 static const char *shell(void) {
-    return client_shell_in(getenv("PATH"), "bash");
+    return client_program_in(getenv("PATH"), "bash");
 }
 
 /* Cuts a prefix off the output, and says whether it was there. */
