@@ -13,9 +13,11 @@ enum { MAX_SETTINGS_BYTES = 8 * 1024 * 1024 };
 
 static const char hook_name[] = "jaato-env-hook";
 
-/* The text of a regular file, which the caller frees; or NULL. */
-static char *read_text(const char *path) {
+char *settings_text_in(const char *folder, const char *name) {
+    char path[PATH_MAX];
     struct stat status;
+    if (!folder || snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path)
+        return NULL;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_SETTINGS_BYTES)
         return NULL;
     FILE *file = fopen(path, "rb");
@@ -47,9 +49,7 @@ static void blank_comments(char *text) {
 }
 
 json_t *settings_in(const struct client *client, const char *folder, const char *file) {
-    char path[PATH_MAX];
-    bool has_path = folder && snprintf(path, sizeof path, "%s/%s", folder, file) < (int)sizeof path;
-    char *text = has_path ? read_text(path) : NULL;
+    char *text = settings_text_in(folder, file);
     if (!text)
         return NULL;
     if (client->settings.allows_comments)

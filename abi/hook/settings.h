@@ -6,6 +6,8 @@
 /* Each gives a new reference; or NULL, if the client could not read the file either. */
 json_t *settings_of_user(const struct client *client);
 json_t *settings_in(const struct client *client, const char *folder, const char *file);
+/* The text of a regular file, which the caller frees; or NULL. */
+char *settings_text_in(const char *folder, const char *name);
 /* The folder of the user's settings, in static memory; or NULL. */
 const char *settings_user_folder(const struct client *client);
 

@@ -86,11 +86,19 @@ def test_the_brief_comes_whenever_the_context_lacks_it(client, source):
     assert bool(context_after(START | {"source": source}, client)) != has_it
 
 
-def test_gemini_s_other_subagents_get_no_brief():
-    """They may run on another machine."""
+LOCAL, REMOTE = "---\nname: a\n---\nHelp.", "---\nkind: remote\nagent_card_json: '{}'\n---"
+
+
+@pytest.mark.parametrize(
+    ("users", "projects", "is_told"),
+    [(LOCAL, None, True), (None, LOCAL, True), (LOCAL, REMOTE, False), (None, None, False)],
+)
+def test_only_a_subagent_that_runs_here_gets_gemini_s_brief(tmp_path, users, projects, is_told):
+    files = {"home/.gemini/agents/a.md": users, "my work/.gemini/agents/a.md": projects}
+    write_tree(tmp_path, {name: text for name, text in files.items() if text})
     event = {"hook_event_name": "BeforeTool", "tool_name": "invoke_agent"}
-    task = {"agent_name": "remote-helper", "prompt": "Go."}
-    assert context_after(event | {"tool_input": task}, "gemini") is None
+    event |= {"cwd": str(tmp_path / "my work"), "tool_input": {"agent_name": "a", "prompt": "Go."}}
+    assert bool(context_after(event, "gemini")) == is_told
 
 
 @pytest.mark.parametrize(

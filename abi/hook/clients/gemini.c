@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "abi/hook/event.h"
+#include "abi/hook/settings.h"
 
 enum { START, SUBAGENT, COMMAND, END };
 
@@ -83,16 +84,28 @@ static void take_folder(const char *folder, jaato_call *call) {
         call->workspace = path;
 }
 
+/* A project's agent overrides the user's. The file of a remote agent names its card. */
+static bool is_local_agent(const char *name, const char *project) {
+    char in_project[PATH_MAX];
+    (void)snprintf(in_project, sizeof in_project, ".gemini/agents/%s.md", name);
+    char *text = settings_text_in(project, in_project);
+    if (!text)
+        text = settings_text_in(settings_user_folder(&client_gemini),
+                                event_after(in_project, ".gemini/"));
+    /* Of those that are built in, only one runs commands. */
+    bool is_local = text ? !strstr(text, "agent_card") : strcmp(name, "generalist") == 0;
+    free(text);
+    return is_local;
+}
+
 static const struct subscription *read_event(const json_t *event, struct occasion *occasion) {
     const json_t *input = json_object_get(event, "tool_input");
     /* A session that is resumed has lost what hooks added, so every start needs the brief. */
     if (event_text_is(event, "hook_event_name", "SessionStart"))
         return &subscriptions[START];
-    /* Of its subagents only this one surely runs commands here: others may be remote. */
     if (event_text_is(event, "hook_event_name", "BeforeTool"))
-        return event_text_is(event, "tool_name", "invoke_agent") &&
-                       event_text_is(input, "agent_name", "generalist") &&
-                       *event_text(input, "prompt")
+        return event_text_is(event, "tool_name", "invoke_agent") && *event_text(input, "prompt") &&
+                       is_local_agent(event_text(input, "agent_name"), occasion->call.workspace)
                    ? &subscriptions[SUBAGENT]
                    : NULL;
     take_folder(event_text(input, "dir_path"), &occasion->call);
