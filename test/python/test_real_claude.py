@@ -10,10 +10,11 @@ import pytest
 
 from helpers import BUILD, DIRECTORY, program, run, unavailable, write_tree
 from hint_cases import line_after
-from real_clients import PROGRAMS, Session, briefs_in, delegation, hint_in, step, turn
+from real_clients import PROGRAMS, Session, briefs_in, command, delegation, hint_in, step, turn
 from real_programs import installed
 
 pytestmark = pytest.mark.slow
+WAIT_FOR_BUILD = "until [ -e built ]; do sleep 0.1; done"
 PYTHON_PROJECT = {"pyproject.toml": '[project]\nname = "a"\nversion = "1"\n', "tests/test_a.py": ""}
 
 
@@ -39,8 +40,13 @@ def test_unmatched_globs_and_timeouts(session):
 
 
 def test_a_command_that_is_killed_at_its_time_limit(session):
-    _, after = session.run("tail -f a.txt", variables={"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"})
-    assert "-f" in hint_in(after)
+    """The hint advises a job in the background, so one must outlive its line."""
+    write_tree(session.workspace, {"Makefile": "all:\n\tsleep 2.5; touch built\n"})
+    lines = ["make", "make >log 2>&1 &", command("claude", WAIT_FOR_BUILD, timeout=30000)]
+    variables = {"CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1"}
+    _, killed, *_ = session.run(*lines, variables=variables)
+    assert " 2 s" in hint_in(killed)
+    assert (session.workspace / "built").exists()
 
 
 def test_each_agent_gets_the_brief_of_the_worktree_that_it_is_in(session):
@@ -88,6 +94,7 @@ def test_its_sandbox(session):
     write_tree(session.workspace, {".claude/settings.local.json": settings})
     start, refused = session.run("mkdir ~/cache")
     assert "Read-only file system" in refused
+    assert "sandbox" in hint_in(refused)
     (brief,) = briefs_in(start)
     assert ("sandbox" in brief, "apt-get" in brief) == (True, False)
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers import write_tree
+from helpers import run, write_tree
 from real_clients import TRUST_HOOKS, Session, briefs_in, delegation, hint_in
 
 pytestmark = pytest.mark.slow
@@ -49,6 +49,22 @@ def test_nothing_is_advised_that_the_sandbox_forbids(session, mode):
         is_free = mode == "danger-full-access"
         assert bool(re.search(INSTALLS, text)) == is_free or "sandbox" in text, text
         assert ("sandbox" in text) != is_free, text
+
+
+def test_a_hint_names_the_sandbox_behind_an_error_that_misleads(session):
+    """The index is a port of the turn's own loopback, where nothing listens."""
+    run("/usr/bin/python3", "-m", "venv", session.workspace / ".venv")
+    lines = [
+        ".venv/bin/pip install --retries 0 --index-url http://127.0.0.1:8/simple six",
+        "mkdir ~/cache",
+        "git commit --allow-empty -m x",
+    ]
+    _, *confined = in_sandbox(session, "workspace-write", *lines)
+    assert "No matching distribution" in confined[0]
+    assert all("sandbox" in hint_in(text) for text in confined), confined
+    _, free = in_sandbox(session, "danger-full-access", lines[0])
+    assert "No matching distribution" in free
+    assert "sandbox" not in (hint_in(free) or "")
 
 
 def test_the_exit_status_comes_from_the_transcript(session):
