@@ -52,6 +52,16 @@ def test_it_prints_the_brief_and_only_what_concerns_the_user(client, option, mon
     assert [line[9:] for line in rest if line.startswith("brief")] == brief.splitlines()
 
 
+@pytest.mark.parametrize("options", [[""], ["--project"], ["", "--project"]], ids=str)
+def test_the_brief_that_it_prints_follows_the_user_s_settings(options, tmp_path):
+    programs = {f"bin/{name}": {"exe": ""} for name in ("bwrap", "socat")}
+    settings = {USER_FILES["claude"]: json.dumps({"sandbox": {"enabled": True}})}
+    write_tree(tmp_path, {**INSTALLED, **programs, **settings})
+    for option in options:
+        jaato_env("setup", "claude", *option.split())
+    assert len(re.findall(r"brief .*sandbox", doctor(PATH=f"/usr/bin:/bin:{tmp_path}/bin"))) == 1
+
+
 def test_a_client_that_is_not_set_up():
     assert "none is set up; run jaato-env setup claude|codex" in doctor(status=1)
     Path("home/.gemini").mkdir(parents=True)

@@ -21,7 +21,8 @@ def _lines_of(client: Client, reports: list[Report]) -> list[str]:
             lines.append(f"{name:8} will not work from {file['settings']}: {file['problem']}")
             lines.append(f"to do    {file['to_do']}")
     working = [file for file in reports if file["works"]]
-    lines += [f"brief    {line}" for file in working[:1] for line in file["brief"].splitlines()]
+    # The user's file is the last, and where both work it is the one that answers.
+    lines += [f"brief    {line}" for file in working[-1:] for line in file["brief"].splitlines()]
     return lines + list(dict.fromkeys(f"note     {n}" for file in working for n in file["notes"]))
 
 

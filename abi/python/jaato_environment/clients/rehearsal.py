@@ -55,10 +55,11 @@ def text_after(subscription: Subscription, launch: list[str], client: Client, pr
     with tempfile.TemporaryDirectory(prefix="jaato-env-") as scratch:
         Path(scratch, _SCRIPT_NAME).write_bytes(_SCRIPT)
         event["cwd"] = scratch if subscription.is_for_hint else str(project)
-        # Without the user's settings in sight, a project's entry does not give way to theirs.
-        variables = {**os.environ, client.settings.variable: scratch}
-        variables["CLAUDE_PROJECT_DIR"] = str(project)
+        variables = {**os.environ, "CLAUDE_PROJECT_DIR": str(project)}
         printed = hook.run(launch, json.dumps(event), cwd=project, env=variables)
+        if not printed and "--project" in launch[-1]:  # It may have given way to the user's entry.
+            variables[client.settings.variable] = scratch
+            printed = hook.run(launch, json.dumps(event), cwd=project, env=variables)
     try:
         return _text_in(json.loads(printed), event).strip() if printed else ""
     except (ValueError, LookupError, AttributeError):
