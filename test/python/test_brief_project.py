@@ -9,7 +9,7 @@ import threading
 import pytest
 
 import systems
-from helpers import SCRIPT, elf, link, program, repository, run
+from helpers import PROJECT, SCRIPT, elf, link, program, repository, run
 from jaato_environment.native import abi
 from jaato_environment.native.instance import Call, Instance
 from jaato_environment.native.library import Library
@@ -204,3 +204,22 @@ def test_a_package_of_an_unknown_version_comes_with_what_is_asked_for(brief):
 def test_a_copy_that_fits_comes_before_any_package(brief):
     said = brief(needs_go("1.26"), {**BARE, "/usr/lib/go-1.26/bin/go": SCRIPT})
     assert "Fix: put /usr/lib/go-1.26/bin first on PATH" in said
+
+
+def test_the_manual_s_example(brief):
+    page = (PROJECT / "docs/projects.md").read_text()
+    shown = re.search(r"<!-- example: brief -->\n```text\n(.*?)\n```", page, re.S)[1]
+    usual = "git sed awk grep find tar date stat timeout curl wget unzip ps pkill python3 cc make"
+    system = BARE | {f"/usr/bin/{name}": SCRIPT for name in usual.split()}
+    files = {**NODE, "AGENTS.md": "", "package-lock.json": "{}", ".git/shallow": "0" * 40}
+    said = brief(files, system, command_flags=abi.COMMANDS_KEEP_DIRECTORY)
+    assert said.replace(", as root (skip sudo)", "") == shown.replace("\n", " ")
+
+
+def test_the_manual_names_every_ecosystem_and_problem():
+    source = "".join(file.read_text() for file in (PROJECT / "env_probe/project").rglob("*.c"))
+    kinds = re.findall(r'\.kind = (?:\w+ \? )?"(\w+)"|_ecosystem = \{\s*"(\w+)"', source)
+    names = {"".join(pair) for pair in kinds} - {"git"}
+    page = (PROJECT / "docs/projects.md").read_text()
+    assert len(names) > 20
+    assert {name for name in names if f"`{name}`" not in page} == set()
