@@ -14,6 +14,7 @@ from python_projects import (
     POETRY_DEV,
     SETUP_PY,
     TESTS,
+    UNITTESTS,
     pyproject,
     venv_with,
 )
@@ -60,6 +61,77 @@ def test_with_pip(lines, files, setup, test):
     commands = lines(files)
     assert setup in commands["setup"]
     assert test in commands["test"]
+
+
+def tox(text):
+    return {"tox.ini": f"[testenv]\n{text}\n"}
+
+
+def workflow(name, step):
+    return {f".github/workflows/{name}.yml": f"steps:\n  - run: {step}\n"}
+
+
+MORE = PACKAGE + '[project.optional-dependencies]\ndocs = ["a"]\nfast = ["b"]\n'
+HATCH = '[tool.hatch.envs.test]\nfeatures = ["fast"]\ndependencies = ["pytest-mock"]\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments"),
+    [
+        (tox("extras = fast, docs"), "'.[fast]' pytest"),
+        (tox("deps =\n  {[base]deps}\n  py27: mock\n[base]\ndeps = pytest<9"), ". 'pytest<9'"),
+        (tox("deps =\n  -r{toxinidir}/ci.txt\n  codecov") | {"ci.txt": "pytest"}, "-e ."),
+        (tox("deps = pytest\ncommands = pip install -e .[fast]"), "'.[fast]' pytest"),
+        (pyproject(MORE + HATCH), "'.[fast]' pytest-mock"),
+        (workflow("test", "uv sync --extra fast"), "'.[fast]' pytest"),
+        (workflow("test-docs", "uv sync --extra fast"), "-e . pytest"),
+        ({"Justfile": "test:\n  uv run --all-extras pytest\n"}, "'.[fast]' pytest"),
+        ({"noxfile.py": 'session.install("-e", ".[fast]")'}, "'.[fast]' pytest"),
+        (pyproject(MORE + 'unit = ["pytest"]\n'), "'.[unit]'"),
+        (pyproject(MORE + '[dependency-groups]\nci = ["pytest"]\n'), "-e . --group ci"),
+        (
+            pyproject(MORE + '[dependency-groups]\na = ["pytest"]\ntest = [{include-group = "a"}]'),
+            "-e . --group test",
+        ),
+        (
+            pyproject(MORE + "[dependency-groups]\nunit-tests = ['c']")
+            | workflow("ci", "uv sync --group unit-tests --extra fast"),
+            "'.[fast]' --group unit-tests pytest",
+        ),
+        (
+            {"pytest.ini": "[pytest]\naddopts = --cov -n 2\nasyncio_mode = auto"},
+            "pytest pytest-cov pytest-xdist pytest-asyncio",
+        ),
+    ],
+)
+def test_setup_brings_what_the_project_s_own_recipes_install(lines, files, arguments):
+    assert lines(pyproject(MORE) | files)["setup"].endswith(arguments)
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments"),
+    [
+        (UNITTESTS, "-m unittest discover -s tests"),
+        (UNITTESTS | {"tests/__init__.py": ""}, "-m unittest discover -s tests -t ."),
+        ({"test_it.py": UNITTESTS["tests/test_it.py"]}, "-m unittest"),
+        (UNITTESTS | {"tests/test_b.py": "\ndef test_b(): pass"}, "-m pytest tests"),
+        (UNITTESTS | {"tests/more/test_b.py": ""}, "-m pytest tests"),
+        ({"runtests.py": ""}, "runtests.py"),
+        ({"deep/test/__main__.py": ""}, "-m deep.test"),
+        (
+            {"requirements.txt": "Django", "tests/settings.py": ""},
+            "-m django test --settings=tests.settings tests",
+        ),
+        (
+            tox('commands = python -m unittest discover -s deep -p "*tests.py" {posargs}'),
+            "-m unittest discover -s deep -p '*tests.py'",
+        ),
+        (TESTS | tox("commands = python -m unittest discover ignore the user"), "-m pytest tests"),
+    ],
+)
+def test_the_runner_is_the_one_that_the_project_uses(lines, files, arguments):
+    files = pyproject(PACKAGE, {"deep/__init__.py": "", **files})
+    assert lines(files)["test"] == f".venv/bin/python {arguments}"
 
 
 @pytest.mark.parametrize(

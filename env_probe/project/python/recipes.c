@@ -13,6 +13,7 @@ static const char not_for_tests[] =
     "doc docs documentation lint linting typing types mypy dev develop development release";
 static const char workflow_stems[] = "test tests testing pytest unit unittest unittests ci run "
                                      "python pythonpackage main build";
+static const char *const runner_files[] = {"noxfile.py", "justfile", "Justfile", "Makefile"};
 
 static struct arena *arena_of(struct choice choice) {
     return &choice.manifest->probe->arena;
@@ -135,7 +136,7 @@ static bool is_test_workflow(const char *name) {
            !strstr(name, "doc") && !strstr(name, "release") && !strstr(name, "publish");
 }
 
-static void add_extras_of_workflows(struct choice choice) {
+static bool add_extras_of_workflows(struct choice choice) {
     struct texts names = python_names_in(choice.manifest, ".github/workflows");
     /* In reverse, test.yml comes before test-nightly.yml, ci.yml and build.yml. */
     for (size_t i = names.count, opened = 0; i-- > 0 && opened < MAX_WORKFLOWS;) {
@@ -144,8 +145,15 @@ static void add_extras_of_workflows(struct choice choice) {
         opened++;
         const char *path = arena_format(arena_of(choice), ".github/workflows/%s", names.items[i]);
         if (add_first_extras(choice, text_of(choice, path)))
-            return;
+            return true;
     }
+    return false;
+}
+
+static void add_extras_of_runners(struct choice choice) {
+    for (size_t i = 0; i < COUNT_OF(runner_files); i++)
+        if (add_first_extras(choice, text_of(choice, runner_files[i])))
+            return;
 }
 
 void choice_add_recipe_sets(struct choice choice) {
@@ -160,8 +168,9 @@ void choice_add_recipe_sets(struct choice choice) {
     struct texts commands = tox_list(choice, "deps");
     add_all(arena, &commands, tox_list(choice, "commands"));
     if (!add_extras(choice, texts_join(arena, &extras, ",")) &&
-        !add_first_extras(choice, texts_join(arena, &commands, "\n")))
-        add_extras_of_workflows(choice);
+        !add_first_extras(choice, texts_join(arena, &commands, "\n")) &&
+        !add_extras_of_workflows(choice))
+        add_extras_of_runners(choice);
 }
 
 void choice_add_recipe_packages(struct choice choice) {

@@ -2,10 +2,16 @@
 
 #include <string.h>
 
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/parse/ini.h"
+#include "env_probe/project/project.h"
 #include "env_probe/read/files.h"
 
-enum { MAX_FOLDERS = 30, MAX_SAMPLES = 12, MAX_SAMPLE = 32 << 10 };
+enum { MAX_FOLDERS = 30, MAX_SAMPLES = 12, MAX_SAMPLE = 32 << 10, MAX_WORDS = 8, MAX_PATTERN = 24 };
+
+static const char quotes[] = "\"'";
+static const char discover_options[] =
+    "-b -p -s -t -v --buffer --pattern --start-directory --verbose";
 
 /* pytest refuses to start on an option whose plugin is missing. From each plugin's manual. */
 static const struct {
@@ -124,8 +130,40 @@ static const char *unittest_arguments(const struct python_manifest *manifest, co
                         is_package ? " -t ." : "");
 }
 
-/* "" if pytest finds them alone, " tests" or the like if it must be told, NULL if there are none.
- */
+/* The words after `discover`, if each is an option, a folder of the project or a plain pattern. */
+static const char *discover_arguments(const struct python_manifest *manifest, const char *text) {
+    struct probe *probe = manifest->probe;
+    struct texts words =
+        texts_split(&probe->arena, arena_copy(&probe->arena, text, strcspn(text, "\r\n{$&;")), ' ');
+    const char *line = "-m unittest discover";
+    for (size_t i = 0; i < words.count; i++) {
+        const char *start = words.items[i] + strspn(words.items[i], quotes);
+        const char *word = arena_copy(&probe->arena, start, strcspn(start, quotes));
+        bool is_pattern = span_ends(span_of(word), ".py") && strlen(word) <= MAX_PATTERN &&
+                          span_is_word(span_of(word), "._*");
+        bool is_folder =
+            project_word(word) && checkout_has_folder(probe, &manifest->checkout, word);
+        if (i == MAX_WORDS || !(is_pattern || is_folder || text_among(word, discover_options)))
+            return NULL;
+        line = arena_format(&probe->arena, "%s %s", line, shell_word(probe, word));
+    }
+    return line;
+}
+
+/* Only the project's own recipe knows of tests whose files have unusual names. */
+static const char *unittest_of_recipe(const struct python_manifest *manifest) {
+    static const char *const files[] = {"tox.ini", "pyproject.toml", "Makefile"};
+    static const char command[] = "-m unittest discover ";
+    const char *line = NULL;
+    for (size_t i = 0; i < COUNT_OF(files) && !line; i++) {
+        const char *at =
+            strstr(checkout_read(manifest->probe, &manifest->checkout, files[i]), command);
+        line = at ? discover_arguments(manifest, at + strlen(command)) : NULL;
+    }
+    return line;
+}
+
+/* "" if pytest finds them alone, " tests" or the like if it must be told, else NULL. */
 static const char *pytest_target(const struct python_manifest *manifest, const char *folder,
                                  bool has_pytest) {
     struct probe *probe = manifest->probe;
@@ -161,21 +199,38 @@ static void add_pytest(struct choice choice) {
     (void)choice_name(choice, needed);
 }
 
+/* A package of tests that can be run, as tornado.test can. */
+static const char *runnable_package(const struct python_manifest *manifest) {
+    static const char *const names[] = {"tests", "test"};
+    const char *module = python_main_module(manifest);
+    for (size_t i = 0; module && i < COUNT_OF(names); i++)
+        if (has_file(manifest, below(manifest, below(manifest, module, names[i]), "__main__.py")))
+            return arena_format(&manifest->probe->arena, "-m %s.%s", module, names[i]);
+    return NULL;
+}
+
 /* Django's tests need its settings, which only its own runners and pytest-django load. */
-static const char *own_script(const struct python_manifest *manifest,
+static const char *own_runner(const struct python_manifest *manifest,
                               const struct python_packages *packages) {
     if (has_file(manifest, "manage.py") && !texts_has(&packages->names, "pytest_django"))
         return "manage.py test";
-    return packages->has_pytest ? NULL
-                                : checkout_first(manifest->probe, &manifest->checkout,
-                                                 "runtests.py tests/runtests.py", SYS_REGULAR);
+    if (packages->has_pytest)
+        return NULL;
+    const char *script = checkout_first(manifest->probe, &manifest->checkout,
+                                        "runtests.py tests/runtests.py", SYS_REGULAR);
+    if (script)
+        return script;
+    if (texts_has(&packages->names, "django") && has_file(manifest, "tests/settings.py"))
+        return "-m django test --settings=tests.settings tests";
+    const char *package = runnable_package(manifest);
+    return package ? package : unittest_of_recipe(manifest);
 }
 
 struct python_tests python_tests_of(const struct python_manifest *manifest,
                                     struct python_packages *packages, bool is_installed) {
     struct probe *probe = manifest->probe;
     struct python_tests tests = {
-        .arguments = own_script(manifest, packages),
+        .arguments = own_runner(manifest, packages),
         .folder = checkout_first(probe, &manifest->checkout, "tests test testing", SYS_DIRECTORY),
     };
     bool needs_src = !is_installed && checkout_has_folder(probe, &manifest->checkout, "src") &&

@@ -4,9 +4,8 @@
 #include "env_probe/project/python/packages.h"
 
 struct python_tests {
-    const char
-        *arguments;     /* What follows the Python: "-m pytest tests". NULL if it has no tests. */
-    const char *folder; /* "tests" or the like, if it has one. */
+    const char *arguments; /* What follows the Python: "-m pytest tests". NULL without tests. */
+    const char *folder;    /* "tests" or the like, if it has one. */
     bool use_pytest;
 };
 
