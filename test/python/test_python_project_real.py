@@ -167,8 +167,9 @@ def test_a_uv_workspace(made, enter, start):
 
 def test_uv_s_venv_as_people_leave_it(made, enter):
     project = made(pyproject(PACKAGE + GROUP, IN_SRC | OLD_SIX), LOCK_OLD_SIX, "uv")
-    project.must_work("uv sync --frozen --no-dev")
+    project.must_work("uv sync --frozen --no-dev && uv pip install idna")
     prove(project)
+    project.must_work(".venv/bin/python -c 'import idna'")
 
     project.must_work("uv pip install six==1.16.0")
     (problem,) = project.answer()["problems"]

@@ -6,6 +6,7 @@
 #include "env_probe/detect/shell/quote.h"
 #include "env_probe/parse/requirement.h"
 #include "env_probe/project/ignored.h"
+#include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 
 const char *lines_then(struct arena *arena, const char *first, const char *second) {
@@ -90,7 +91,6 @@ const char *lines_hide_egg_info(const struct python_project *python, const char 
 
 /* A manager writes to its cache, which a sandbox forbids. */
 bool lines_go_direct(const struct python_project *python, struct manager manager) {
-    uint32_t sandboxed = JAATO_COMMANDS_WRITE_WORKSPACE | JAATO_COMMANDS_READ_ONLY;
-    return python->project->is_set_up && (!manager.typed || manager.fetch ||
-                                          python->manifest.probe->call.command_flags & sandboxed);
+    return python->project->is_set_up &&
+           (!manager.typed || manager.fetch || host_has_sandbox(python->manifest.probe));
 }

@@ -129,7 +129,9 @@ void uv_describe(struct python_project *python) {
     const char *frozen = python->lock ? " --frozen" : "";
     const char *options =
         arena_format(arena, "%s%s", set_options(python), python_option(python, manager));
-    const char *sync = arena_format(arena, "%s sync%s%s", uv, frozen, options);
+    /* A plain sync would remove what the user has added, such as the packages of other extras. */
+    const char *inexact = python->python.library ? " --inexact" : "";
+    const char *sync = arena_format(arena, "%s sync%s%s%s", uv, frozen, inexact, options);
     const char *venv = path_between(probe, project->checkout.directory, project->environment);
     python->prepare = manager.fetch;
     project->setup.text = lines_then(arena, lines_then(arena, manager.fetch, sync),
