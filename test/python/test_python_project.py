@@ -12,6 +12,7 @@ from python_projects import (
     PACKAGE,
     POETRY,
     POETRY_DEV,
+    POETRY_OPTIONAL,
     SETUP_PY,
     TESTS,
     UNITTESTS,
@@ -146,6 +147,21 @@ def test_the_runner_is_the_one_that_the_project_uses(lines, files, arguments):
             {"poetry.lock": "", **pyproject(POETRY + POETRY_DEV)},
             "poetry install",
             "poetry run python -m pytest tests",
+        ),
+        (
+            {"poetry.lock": "", **pyproject(POETRY + POETRY_OPTIONAL, TESTS)},
+            "poetry install --no-root --with test",
+            "poetry run python -m pytest tests",
+        ),
+        (
+            {"poetry.lock": "", **pyproject(POETRY + '[tool.poetry.extras]\ntest = ["six"]')},
+            "poetry install --extras test && poetry run python -m pip install pytest",
+            "poetry run python -m pytest tests",
+        ),
+        (
+            {"uv.lock": "", **pyproject(PACKAGE + GROUP + "[tool.uv]\ndefault-groups = []")},
+            "uv sync --frozen --group dev",
+            "uv run --no-sync python -m pytest tests",
         ),
     ],
 )

@@ -63,9 +63,20 @@ bool python_uses_setuptools(const struct python_manifest *manifest) {
     return !backend || span_starts(span_of(backend), "setuptools");
 }
 
+bool python_lacks_poetrys_package(const struct python_manifest *manifest) {
+    const struct toml *settings = &manifest->settings;
+    const char *backend = toml_value(settings, "build-system.build-backend");
+    bool is_poetrys =
+        backend ? span_starts(span_of(backend), "poetry") : toml_has(settings, "tool.poetry");
+    return is_poetrys && manifest->name && !toml_has(settings, "tool.poetry.packages") &&
+           !toml_has(settings, "tool.poetry.package-mode") &&
+           !python_home_of(manifest->probe, &manifest->checkout, manifest->name);
+}
+
 static bool is_installable(const struct python_manifest *manifest) {
     const struct toml *settings = &manifest->settings;
-    if (text_is(toml_value(settings, "tool.poetry.package-mode"), "false") ||
+    if (python_lacks_poetrys_package(manifest) ||
+        text_is(toml_value(settings, "tool.poetry.package-mode"), "false") ||
         text_is(toml_value(settings, "tool.uv.package"), "false"))
         return false;
     if (*manifest->script || (toml_has(settings, "build-system") && manifest->name))

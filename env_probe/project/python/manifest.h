@@ -26,3 +26,5 @@ const char *python_home_of(struct probe *probe, const struct checkout *checkout,
 const char *python_main_module(const struct python_manifest *manifest);
 /* Whether it is built by setuptools, whose editable install leaves NAME.egg-info in the tree. */
 bool python_uses_setuptools(const struct python_manifest *manifest);
+/* Whether Poetry would fail to find a package of the project's name, as in most applications. */
+bool python_lacks_poetrys_package(const struct python_manifest *manifest);

@@ -146,7 +146,8 @@ static const char *setup_of(const struct python_project *python, const char *poe
             ? NULL
             : arena_format(arena, "%s env use %s", poetry, shell_path(probe, base.python.name));
     const char *install =
-        arena_format(arena, "%s install%s%s", poetry,
+        arena_format(arena, "%s install%s%s%s", poetry,
+                     python_lacks_poetrys_package(&python->manifest) ? " --no-root" : "",
                      packages->has_all_extras ? " --all-extras"
                                               : lines_options(probe, "--extras", &packages->extras),
                      lines_options(probe, "--with", &packages->groups));
