@@ -101,6 +101,15 @@ static bool may_fit(const char *version, const char *requirement) {
     return fit == VERSION_FITS || fit == VERSION_UNDECIDED;
 }
 
+/* Another release of the pinned series will do, unless the usual Python is one already. */
+static struct runtime nearest_to_pin(struct probe *probe, const char *pin, const char *usual) {
+    struct runtime exact = runtime_that_fits(probe, "python3", pin);
+    const char *series = pin_series(&probe->arena, pin, 2);
+    return exact.path || version_fit(usual, series) == VERSION_FITS
+               ? exact
+               : runtime_that_fits(probe, "python3", series);
+}
+
 struct base_python environment_base(const struct python_project *python) {
     struct probe *probe = python->manifest.probe;
     const char *required = python->manifest.requires_python;
@@ -108,7 +117,7 @@ struct base_python environment_base(const struct python_project *python) {
     const char *version = python_version(&base.python);
     struct runtime other = {0};
     if (base.pin && (!base.python.name || !may_fit(version, base.pin)))
-        other = runtime_that_fits(probe, "python3", base.pin);
+        other = nearest_to_pin(probe, base.pin, version);
     if (other.path && !may_fit(other.version, required))
         other = (struct runtime){0};
     if (!other.path && (!base.python.name || !may_fit(version, required)))

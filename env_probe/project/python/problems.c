@@ -1,13 +1,12 @@
 /* What is wrong with a Python project's environment, the worst first. */
 #include "env_probe/project/python/python.h"
 
-#include <string.h>
-
 #include "env_probe/detect/install/install.h"
 #include "env_probe/detect/python/python_dists.h"
 #include "env_probe/detect/python/python_modules.h"
 #include "env_probe/detect/python/venv.h"
 #include "env_probe/detect/shell/quote.h"
+#include "env_probe/parse/pins.h"
 #include "env_probe/parse/requirement.h"
 #include "env_probe/project/runtime.h"
 #include "env_probe/read/files.h"
@@ -76,12 +75,10 @@ static void examine_age(const struct python_project *python) {
         return;
     if (version_fit(version, check.requirement) != VERSION_TOO_OLD) {
         /* Only the series counts: no code depends on a pin's third number. */
-        const char *pin = environment_base(python).pin;
-        const char *minor = pin ? strchr(pin, '.') : NULL;
-        if (!minor || manifest->requires_python)
+        const char *pin = manifest->requires_python ? NULL : environment_base(python).pin;
+        if (!pin)
             return;
-        check.requirement = arena_format(
-            &probe->arena, ">=%.*s", (int)(minor - pin + 1 + (long)strcspn(minor + 1, ".")), pin);
+        check.requirement = arena_format(&probe->arena, ">=%s", pin_series(&probe->arena, pin, 2));
         check.source = ".python-version";
     }
     if (python_is_same(used, &python->on_path) || !python->python.library) {
