@@ -226,3 +226,29 @@ def test_no_text_of_the_project_s_gets_into_a_line(lines):
     odd = '["six", "$(touch a)", "b|c", "--index-url=x", "../d"]'
     files = pyproject(f'[project]\nname = "a b"\ndependencies = {odd}\n', TESTS)
     assert lines(files, "uv")["setup"].endswith(" -r pyproject.toml six pytest")
+
+
+@pytest.mark.parametrize("text", ["[project", "#" * (5 << 20)], ids=["malformed", "huge"])
+@pytest.mark.parametrize(
+    ("other", "setup"),
+    [("uv.lock", "uv sync"), ("poetry.lock", "poetry install"), ("requirements.txt", "-r req")],
+)
+def test_a_bad_manifest_costs_only_its_own_facts(lines, text, other, setup):
+    assert setup in lines(pyproject(text) | {other: "six"}, "uv poetry")["setup"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [lambda text: text.replace("\n", "\r\n"), "\ufeff{}".format, lambda text: text.rstrip()],
+    ids=["CRLF", "BOM", "no last line end"],
+)
+@pytest.mark.parametrize(
+    "files",
+    [
+        pyproject(MORE + GROUP) | tox("extras =\n  fast") | {".python-version": "3.11\n"},
+        {"setup.py": "#", "setup.cfg": "[options.extras_require]\ntest =\n  pytest\n", **TESTS},
+        {"requirements.txt": "pytest\n", **TESTS},
+    ],
+)
+def test_files_that_were_saved_another_way_give_the_same_lines(lines, files, saved):
+    assert lines({name: saved(text) for name, text in files.items()}) == lines(files)

@@ -143,6 +143,8 @@ struct python_manifest python_manifest_of(struct probe *probe, const struct chec
         .config = checkout_read(probe, checkout, "setup.cfg"),
     };
     manifest.is_unreadable = manifest.settings.is_malformed || (error && !file_is_absent(error));
+    if (manifest.is_unreadable)
+        manifest.settings = (struct toml){0};
     manifest.name = name_of(&manifest);
     manifest.is_installable = is_installable(&manifest);
     read_requires_python(&manifest);

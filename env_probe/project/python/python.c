@@ -4,6 +4,9 @@
 #include "env_probe/project/ignored.h"
 #include "env_probe/read/files.h"
 
+/* With one of these, the lines do not rest on pyproject.toml. */
+static const char other_sources[] = "uv.lock poetry.lock requirements.txt setup.py";
+
 const struct python_project *python_details(const struct project *project) {
     return project ? project->details : NULL;
 }
@@ -21,7 +24,7 @@ static enum python_owner owner_of(const struct python_project *python) {
         (has_file(manifest, "uv.lock") && has_file(manifest, "pyproject.toml") &&
          (!is_poetrys || toml_has(&manifest->settings, "project"))))
         return OWNER_UV;
-    if (has_file(manifest, "poetry.lock") && manifest->settings.keys.count)
+    if (has_file(manifest, "poetry.lock") && has_file(manifest, "pyproject.toml"))
         return OWNER_POETRY;
     if (is_poetrys && program_find(probe, "poetry").state == PROGRAM_FOUND &&
         (git_ignores(probe, &manifest->checkout, "poetry.lock") || poetry_environment(python)))
@@ -67,7 +70,8 @@ static void describe(struct project *project) {
     python->root = python->manifest = python_manifest_of(probe, &project->checkout);
     if (python->manifest.is_unreadable) {
         project->obstacle = "pyproject.toml is malformed or too large";
-        return;
+        if (!checkout_first(probe, &project->checkout, other_sources, SYS_REGULAR))
+            return;
     }
     project->details = python;
     python->on_path = python_find(probe);
