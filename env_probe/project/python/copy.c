@@ -98,11 +98,14 @@ static void report(const struct python_project *python, const struct python *can
     struct arena *arena = &probe->arena;
     enum copy copy = copy_on(python, candidate, false);
     const char *folder = python->tests.folder ? python->tests.folder : ".";
-    if (copy == COPY_NONE || python_tests_set_path(&python->manifest, folder))
+    if (copy == COPY_NONE)
         return;
     const char *module = python_main_module(&python->manifest);
+    const char *home = python_home_of(probe, &project->checkout, module);
+    if (python_tests_put_first(&python->manifest, folder, home))
+        return;
     bool is_own = python_is_same(candidate, &python->python);
-    bool is_flat = text_is(python_home_of(probe, &project->checkout, module), ".");
+    bool is_flat = text_is(home, ".");
     const char *pytest = python_program(python, candidate, "pytest");
     if (is_flat && (!pytest || pytest_searches_project(python, folder)))
         return;

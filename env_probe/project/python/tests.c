@@ -49,13 +49,17 @@ static bool has_file(const struct python_manifest *manifest, const char *name) {
     return checkout_has_file(manifest->probe, &manifest->checkout, name);
 }
 
-bool python_tests_set_path(const struct python_manifest *manifest, const char *folder) {
+bool python_tests_put_first(const struct python_manifest *manifest, const char *folder,
+                            const char *home) {
     const char *const files[] = {"conftest.py", below(manifest, folder, "conftest.py"),
                                  below(manifest, folder, "__init__.py")};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (strstr(checkout_read(manifest->probe, &manifest->checkout, files[i]), "sys.path"))
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *code = checkout_read(manifest->probe, &manifest->checkout, files[i]);
+        if ((strstr(code, "sys.path.insert") || strstr(code, "sys.path[")) && strstr(code, home))
             return true;
-    return pytest_setting(manifest, "pythonpath");
+    }
+    const char *setting = pytest_setting(manifest, "pythonpath");
+    return setting && strstr(setting, home);
 }
 
 /* The paths of the entries that may be folders: those without a dot. */

@@ -12,5 +12,6 @@ struct python_tests {
 /* Adds pytest, and the plugins that its settings need, to packages that lack them. */
 struct python_tests python_tests_of(const struct python_manifest *manifest,
                                     struct python_packages *packages, bool is_installed);
-/* Whether pytest's settings or a conftest.py put folders on sys.path. */
-bool python_tests_set_path(const struct python_manifest *manifest, const char *folder);
+/* Whether pytest's settings or the code in the tests' folder may put `home` first on sys.path. */
+bool python_tests_put_first(const struct python_manifest *manifest, const char *folder,
+                            const char *home);
