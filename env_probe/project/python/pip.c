@@ -148,6 +148,28 @@ static bool use_own_venv(struct python_project *python, const struct python *inn
     return true;
 }
 
+/* A library often has an environment.yml for its docs, so one is made only if nothing else lists
+ * the packages. */
+static bool use_conda(struct python_project *python) {
+    struct project *project = python->project;
+    struct probe *probe = project->probe;
+    struct python conda = conda_environment(python);
+    const struct python_packages *packages = &python->packages;
+    bool has_other_lists = python->installs_itself || packages->names.count > packages->named.count;
+    if (!conda.library && !has_other_lists)
+        python->prepare = conda_new_environment(python, &conda.prefix);
+    if (!conda.prefix)
+        return false;
+    if (!conda.library)
+        conda = (struct python){probe->real, environment_path(python, conda.prefix),
+                                .kind = PYTHON_CONDA, .prefix = conda.prefix};
+    project->is_set_up = environment_is_filled(python, &conda);
+    use(python, &conda,
+        arena_format(&probe->arena, "%s -m pip install", shell_path(probe, conda.name)));
+    project->setup.text = lines_then(&probe->arena, python->prepare, project->setup.text);
+    return true;
+}
+
 /* The system's Python and conda's base are shared with other programs. */
 static bool may_fill(const struct python_project *python, const struct python *active) {
     struct probe *probe = python->manifest.probe;
@@ -162,6 +184,9 @@ void pip_describe(struct python_project *python) {
     const struct python *active = &python->on_path;
     struct venv own;
     struct python inner = own_python(python, &own);
+    if (!inner.library && !(active->kind == PYTHON_VENV && may_fill(python, active)) &&
+        use_conda(python))
+        return;
     project->is_set_up = environment_is_filled(python, &inner);
     bool needs_nothing = !python->packages.files.count && !*arguments_of(python);
     bool is_active_filled = !project->is_set_up && active->name &&

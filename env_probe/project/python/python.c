@@ -98,7 +98,8 @@ static void describe(struct project *project) {
 const struct ecosystem python_ecosystem = {
     .kind = "python",
     .language = "Python",
-    .manifests = "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini",
+    .manifests =
+        "pyproject.toml setup.py requirements.txt requirements-dev.txt pytest.ini environment.yml",
     .describe = describe,
     .examine = python_examine,
 };
