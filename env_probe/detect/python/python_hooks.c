@@ -8,8 +8,6 @@
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
 
-#define UNKNOWN_HOOK "an unknown import hook may supply them"
-
 /* Start-up code may import these: none of them supplies a module under a new name. */
 static const char harmless_modules[] =
     /* Of the standard library. */

@@ -22,7 +22,9 @@ bool python_lacks(const struct python *python, const char *name) {
     if (is_in_library(python, name))
         return false;
     struct python_path path = python_path_of(python, &(struct python_launch){0});
-    return python_module(&path, name).state == MODULE_MISSING;
+    struct python_module module = python_module(&path, name);
+    /* No import hook brings pip or a part of the standard library. */
+    return module.state == MODULE_MISSING || text_is(module.doubt, UNKNOWN_HOOK);
 }
 
 static bool has_uv(struct probe *probe) {

@@ -3,6 +3,8 @@
 
 #include "env_probe/detect/python/python.h"
 
+#define UNKNOWN_HOOK "an unknown import hook may supply them"
+
 enum python_origin {
     PYTHON_STANDARD,
     PYTHON_INSTALLED, /* In site-packages. */

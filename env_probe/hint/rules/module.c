@@ -4,11 +4,9 @@
 #include <string.h>
 
 #include "env_probe/detect/python/python_modules.h"
-#include "env_probe/detect/python/venv.h"
 #include "env_probe/hint/files.h"
 #include "env_probe/hint/message.h"
-#include "env_probe/line/python_run.h"
-#include "env_probe/read/path.h"
+#include "env_probe/hint/which_python.h"
 
 static const char *const patterns[] = {
     "ModuleNotFoundError: No module named '%'",
@@ -31,34 +29,6 @@ bool output_lacks_module(struct span output, const struct texts *modules) {
     return false;
 }
 
-/* The Python that failed, and the step that typed it, if one did. It has no name if we cannot tell.
- */
-static struct python python_of_line(const struct failure *failure, const struct step **direct) {
-    struct probe *probe = failure->probe;
-    const struct step *caller = failure_caller(failure);
-    struct python python = {0}, found;
-    if (!caller || step_is(caller, OWN_ENVIRONMENT) || program_is(caller->runner, OWN_ENVIRONMENT))
-        return python;
-    struct site site = failure_site(failure, NULL);
-    struct venv own = venv_of_project(probe, &site.checkout);
-    bool by_uv = text_is(caller->runner, "uv");
-    /* A makefile or a script may choose the venv itself. Its path then shows in the output. */
-    bool is_chosen = own.path && !python_of_step(caller, &found) &&
-                     span_find(failure->run->output, path_in(probe, path_base(own.path), ""));
-    if (by_uv || is_chosen)
-        return own.path ? python_at(probe->real, path_in(probe, own.relative, "bin/python"),
-                                    venv_python(probe, &own))
-                        : python;
-    for (const struct step *each = failure->programs; each; each = each->next_program)
-        if (!step_is(each, OWN_ENVIRONMENT) && python_of_step(each, &found)) {
-            python = found;
-            *direct = python_is_name(span_of(each->name)) ? each : NULL;
-        }
-    /* A program with a path, such as .venv/bin/pytest, may have a Python that we cannot see. */
-    bool is_hidden = python_is_name(span_of(caller->name)) || strstr(caller->typed, "bin/");
-    return python.name || is_hidden || !python_for_children(caller, &found) ? python : found;
-}
-
 static void explain(struct failure *failure) {
     struct arena *arena = &failure->probe->arena;
     const char *module = arena_copy(arena, failure->name, strcspn(failure->name, "."));
@@ -68,7 +38,9 @@ static void explain(struct failure *failure) {
         had_fallback(failure, step_named(failure->programs, "python python3")))
         return;
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
-    if (python_module(&path, module).state != MODULE_MISSING)
+    /* An import hook that we do not know might have supplied it. The traceback shows that none did.
+     */
+    if (!python.library || python_module(&path, module).state == MODULE_FOUND)
         return;
     struct site site = failure_site(failure, direct);
     /* With a dot, the name may be that of a missing part of a package that was found. */

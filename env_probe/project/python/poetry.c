@@ -97,8 +97,7 @@ static const char *in_cache(const struct python_project *python, const struct to
     return found;
 }
 
-/* The environment that was activated, which Poetry prefers to its own. */
-static const char *activated(struct probe *probe) {
+const char *poetry_activated(struct probe *probe) {
     const char *venv = variable_nonempty(probe, "VIRTUAL_ENV");
     if (text_is(variable_nonempty(probe, "CONDA_DEFAULT_ENV"), "base"))
         return NULL;
@@ -107,15 +106,15 @@ static const char *activated(struct probe *probe) {
 
 static bool is_activated_borrowed(const struct python_project *python) {
     struct probe *probe = python->manifest.probe;
-    struct python active = environment_python(probe, activated(probe));
+    struct python active = environment_python(probe, poetry_activated(probe));
     return environment_is_borrowed(python, &active);
 }
 
 const char *poetry_environment(const struct python_project *python) {
     struct probe *probe = python->manifest.probe;
     const struct checkout *checkout = &python->manifest.checkout;
-    if (activated(probe) && !is_activated_borrowed(python))
-        return activated(probe);
+    if (poetry_activated(probe) && !is_activated_borrowed(python))
+        return poetry_activated(probe);
     struct toml user = user_settings(probe);
     if (checkout_has_folder(probe, checkout, ".venv") &&
         !is_switched_off(python, &user, "POETRY_VIRTUALENVS_IN_PROJECT", "virtualenvs.in-project"))

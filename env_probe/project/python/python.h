@@ -46,6 +46,8 @@ void uv_find_workspace(struct python_project *python);
 const char *uv_environment(const struct python_project *python);
 /* The environment that Poetry would use, or NULL if it has yet to make one. */
 const char *poetry_environment(const struct python_project *python);
+/* The environment that was activated, which Poetry prefers to its own; or NULL. */
+const char *poetry_activated(struct probe *probe);
 /* One that has the packages of environment.yml. Its `library` is NULL if there is none. */
 struct python conda_environment(const struct python_project *python);
 /* The steps that make such a one, and its folder. NULL if the project has no such file. */
