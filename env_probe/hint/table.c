@@ -14,6 +14,7 @@
     RULE(bash_script) \
     RULE(program) \
     RULE(module) \
+    RULE(wrong_copy) \
     RULE(node_package) \
     RULE(library) \
     RULE(no_project) \

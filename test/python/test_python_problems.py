@@ -133,7 +133,7 @@ def test_without_src_only_the_program_pytest_misses_the_checkout(answer, tree):
     assert causes(answer(project)) == {}
     write_tree(project, {".venv/bin/pytest": SCRIPT})
     (problem,) = answer(project)["problems"]
-    assert problem["fix"] == "use .venv/bin/python -m pytest"
+    assert problem["cause"].startswith(".venv/bin/pytest imports deep from an installed copy")
     write_tree(project, {"tests/__init__.py": ""})
     assert causes(answer(project)) == {}
 

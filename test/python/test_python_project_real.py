@@ -223,6 +223,7 @@ def test_poetry_without_poetry_and_then_in_a_worktree(made, enter):
     activate(venv)
     assert kinds(other) == ["wrong_copy"]
     (other.folder / SOURCE).write_text("answer = 0\n")
+    assert "another checkout" in hint_after(other, "poetry run pytest")
     for step in ("setup", "test"):
         done = other.run(other.commands()[step])
     assert "1 failed" in done.stdout

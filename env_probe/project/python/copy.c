@@ -1,11 +1,12 @@
 /* Finds out whether tests would import another copy of the project, and so pass on broken code. */
-#include "env_probe/project/python/python.h"
+#include "env_probe/project/python/advice.h"
 
 #include <string.h>
 
 #include "env_probe/base/json.h"
 #include "env_probe/detect/python/python_dists.h"
 #include "env_probe/detect/python/python_files.h"
+#include "env_probe/detect/shell/quote.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
@@ -83,65 +84,71 @@ enum copy copy_imported_by(const struct python_project *python, const struct pyt
     return copy_on(python, candidate, true);
 }
 
-/* pytest puts the project's folder on sys.path itself if a conftest.py or the tests' package is
- * there. */
-static bool pytest_searches_project(const struct python_project *python, const char *folder) {
+/* Whether the way in which the tests start puts the checkout's own copy before all others. */
+static bool finds_checkout(const struct python_project *python, struct test_start start,
+                           const char *home) {
     struct probe *probe = python->manifest.probe;
     const struct checkout *checkout = &python->manifest.checkout;
-    return !python->tests.folder || checkout_has_file(probe, checkout, "conftest.py") ||
-           checkout_has_file(probe, checkout, path_in(probe, folder, "__init__.py"));
+    const char *tests = python->tests.folder ? python->tests.folder : ".";
+    bool is_flat = text_is(home, ".");
+    if (text_is(start.folder,
+                is_flat ? checkout->directory : path_in(probe, checkout->directory, home)))
+        return true;
+    /* pytest adds the folder of a conftest.py, of a lone test file, or above a package of tests. */
+    if (start.is_by_pytest && is_flat &&
+        (!python->tests.folder || checkout_has_file(probe, checkout, "conftest.py") ||
+         checkout_has_file(probe, checkout, path_in(probe, tests, "__init__.py"))))
+        return true;
+    return python_tests_put_first(&python->manifest, tests, home, start.is_by_pytest);
 }
 
-static void report(const struct python_project *python, const struct python *candidate) {
-    struct project *project = python->project;
+struct problem copy_problem(const struct python_project *python, const struct python *candidate,
+                            struct test_start start) {
+    const struct project *project = python->project;
     struct probe *probe = project->probe;
     struct arena *arena = &probe->arena;
     enum copy copy = copy_on(python, candidate, false);
-    const char *folder = python->tests.folder ? python->tests.folder : ".";
-    if (copy == COPY_NONE)
-        return;
-    const char *module = python_main_module(&python->manifest);
-    const char *home = python_home_of(probe, &project->checkout, module);
-    if (python_tests_put_first(&python->manifest, folder, home))
-        return;
-    bool is_own = python_is_same(candidate, &python->python);
-    bool is_flat = text_is(home, ".");
-    const char *pytest = python_program(python, candidate, "pytest");
-    if (is_flat && (!pytest || pytest_searches_project(python, folder)))
-        return;
-    const char *who = is_flat ? pytest : python_program(python, candidate, "python3");
+    const char *module = copy == COPY_NONE ? NULL : python_main_module(&python->manifest);
+    const char *home = module ? python_home_of(probe, &project->checkout, module) : NULL;
+    if (!home || finds_checkout(python, start, home))
+        return (struct problem){0};
     struct problem problem = {
         .kind = "wrong_copy",
-        .cause = arena_format(arena, "%s imports %s from %s, so its tests would not see your edits",
-                              who ? who : candidate->name, module,
+        .cause = arena_format(arena, "%s imports %s from %s, so its tests do not see your edits",
+                              shell_path(probe, start.program), module,
                               copy == COPY_INSTALLED ? "an installed copy" : "another checkout"),
-        .signs = texts_split(arena, "passed failed error errors Ran", ' '),
-        .programs = is_flat ? pytest : python_programs(python, candidate),
-        .unless = texts_split(arena, "PYTHONPATH=|pythonpath=|/activate| run |pip install", '|'),
-        .spoils_a_pass = true,
     };
-    if (is_flat) {
-        texts_add(arena, &problem.unless, "-m pytest");
-        problem.advice = arena_format(arena, "use %s -m pytest", candidate->name);
-    } else if (is_own || !project->is_set_up) {
-        problem.fix = project->setup;
+    const char *other =
+        python_is_same(candidate, &python->python) ? NULL : python_run_from(python, start.from);
+    if (other && project->is_set_up) {
+        problem.advice = arena_format(arena, "use %s%s", other, start.folder ? "" : " -m pytest");
+        return problem;
     }
-    if (!is_flat && !is_own && python->run) {
-        problem.advice = arena_format(arena, "use %s", python->run);
-        if (problem.fix.text)
-            problem.cause = arena_format(arena, "%s; once the project is set up, `%s` will",
-                                         problem.cause, python->run);
-    }
-    project_report(project, problem);
+    problem.fix = project->setup;
+    if (other && problem.fix.text)
+        problem.cause = arena_format(arena, "%s; after the fix, use `%s`", problem.cause, other);
+    return problem;
+}
+
+/* Without a folder such as src, `python -m` finds the checkout, and only the program pytest errs.
+ */
+static void examine(const struct python_project *python, const struct python *candidate,
+                    const char *typed) {
+    const char *directory = python->project->checkout.directory;
+    const char *pytest = python_program(python, candidate, "pytest");
+    struct problem problem =
+        copy_problem(python, candidate, (struct test_start){typed, directory, directory, true});
+    if (!problem.kind && pytest)
+        problem =
+            copy_problem(python, candidate, (struct test_start){pytest, NULL, directory, true});
+    if (problem.kind)
+        project_report(python->project, problem);
 }
 
 void copy_examine(const struct python_project *python) {
     if (!python->tests.arguments)
         return;
-    if (python->python.library && !python_is_same(&python->python, &python->on_path)) {
-        struct python own = python->python;
-        own.name = environment_typed(python, own.prefix);
-        report(python, &own);
-    }
-    report(python, &python->on_path);
+    if (python->python.library && !python_is_same(&python->python, &python->on_path))
+        examine(python, &python->python, environment_path(python, python->python.prefix));
+    examine(python, &python->on_path, python->on_path.name);
 }

@@ -95,6 +95,17 @@ bool lines_go_direct(const struct python_project *python, struct manager manager
 enum copy { COPY_NONE, COPY_INSTALLED, COPY_OF_OTHER_CHECKOUT };
 /* Which other copy of the project a Python imports, if its current folder is not searched. */
 enum copy copy_imported_by(const struct python_project *python, const struct python *candidate);
+
+struct test_start {
+    const char *program; /* As it is typed, without quotes: "pytest", ".venv/bin/python". */
+    const char
+        *folder;      /* The one that Python puts first on sys.path. NULL for the program pytest. */
+    const char *from; /* Where a fix will be typed. */
+    bool is_by_pytest;
+};
+/* That tests which start this way import another copy. Its `kind` is NULL if they do not. */
+struct problem copy_problem(const struct python_project *python, const struct python *candidate,
+                            struct test_start start);
 void copy_examine(const struct python_project *python);
 /* The packages that are installed in another version than the lock file has. */
 struct texts lock_differences(const struct python_project *python, const struct python *candidate);

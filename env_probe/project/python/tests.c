@@ -9,6 +9,7 @@
 
 enum { MAX_FOLDERS = 30, MAX_SAMPLES = 12, MAX_SAMPLE = 32 << 10, MAX_WORDS = 8, MAX_PATTERN = 24 };
 
+static const char helper_files[] = "conftest.py __init__.py context.py";
 static const char quotes[] = "\"'";
 static const char discover_options[] =
     "-b -p -s -t -v --buffer --pattern --start-directory --verbose";
@@ -49,19 +50,6 @@ static bool has_file(const struct python_manifest *manifest, const char *name) {
     return checkout_has_file(manifest->probe, &manifest->checkout, name);
 }
 
-bool python_tests_put_first(const struct python_manifest *manifest, const char *folder,
-                            const char *home) {
-    const char *const files[] = {"conftest.py", below(manifest, folder, "conftest.py"),
-                                 below(manifest, folder, "__init__.py")};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        const char *code = checkout_read(manifest->probe, &manifest->checkout, files[i]);
-        if ((strstr(code, "sys.path.insert") || strstr(code, "sys.path[")) && strstr(code, home))
-            return true;
-    }
-    const char *setting = pytest_setting(manifest, "pythonpath");
-    return setting && strstr(setting, home);
-}
-
 /* The paths of the entries that may be folders: those without a dot. */
 static struct texts folders_in(const struct python_manifest *manifest, const char *folder) {
     struct texts names = python_names_in(manifest, folder), folders = {0};
@@ -79,6 +67,33 @@ static struct texts test_files_in(const struct python_manifest *manifest, const 
             texts_add(&manifest->probe->arena, &files, name.start);
     }
     return files;
+}
+
+static struct span start_of(const struct python_manifest *manifest, const char *path) {
+    const struct checkout *checkout = &manifest->checkout;
+    struct span code = span_of("");
+    if (!checkout_file(manifest->probe, checkout, checkout->directory, path, SYS_REGULAR, &path))
+        (void)file_start(manifest->probe->real, path, MAX_SAMPLE, &code);
+    return code;
+}
+
+static bool inserts_folder(struct span code, const char *home) {
+    return (span_find(code, "sys.path.insert") || span_find(code, "sys.path[")) &&
+           span_find(code, home);
+}
+
+bool python_tests_put_first(const struct python_manifest *manifest, const char *folder,
+                            const char *home, bool is_by_pytest) {
+    const char *setting = is_by_pytest ? pytest_setting(manifest, "pythonpath") : NULL;
+    if (setting && strstr(setting, home))
+        return true;
+    struct texts files = texts_split(&manifest->probe->arena, helper_files, ' ');
+    struct texts tests = test_files_in(manifest, folder);
+    texts_add(&manifest->probe->arena, &files, tests.count ? tests.items[0] : NULL);
+    for (size_t i = 0; i < files.count; i++)
+        if (inserts_folder(start_of(manifest, below(manifest, folder, files.items[i])), home))
+            return true;
+    return is_by_pytest && inserts_folder(start_of(manifest, "conftest.py"), home);
 }
 
 static bool has_tests_in_subfolder(const struct python_manifest *manifest, const char *folder) {
@@ -100,10 +115,7 @@ static bool has_tests_in_a_package(const struct python_manifest *manifest, const
 }
 
 static bool is_unittest_file(const struct python_manifest *manifest, const char *path) {
-    const struct checkout *checkout = &manifest->checkout;
-    struct span code = span_of("");
-    if (!checkout_file(manifest->probe, checkout, checkout->directory, path, SYS_REGULAR, &path))
-        (void)file_start(manifest->probe->real, path, MAX_SAMPLE, &code);
+    struct span code = start_of(manifest, path);
     return span_find(code, "TestCase") && !span_find(code, "pytest") &&
            !span_find(code, "\ndef test");
 }

@@ -14,4 +14,4 @@ struct python_tests python_tests_of(const struct python_manifest *manifest,
                                     struct python_packages *packages, bool is_installed);
 /* Whether pytest's settings or the code in the tests' folder may put `home` first on sys.path. */
 bool python_tests_put_first(const struct python_manifest *manifest, const char *folder,
-                            const char *home);
+                            const char *home, bool is_by_pytest);
