@@ -252,3 +252,20 @@ def test_a_bad_manifest_costs_only_its_own_facts(lines, text, other, setup):
 )
 def test_files_that_were_saved_another_way_give_the_same_lines(lines, files, saved):
     assert lines({name: saved(text) for name, text in files.items()}) == lines(files)
+
+
+@pytest.mark.parametrize(
+    ("requirement", "is_done"),
+    [
+        ("wagtail==2.1", True),
+        ("wagtail[a] >= 2, <3  # Not 3.", True),
+        ("wagtail==2.1 \\\n    --hash=sha256:00", True),
+        ("wagtail @ https://example.org/w.zip?v=9", True),
+        ("wagtail==2.2 --hash=sha256:00", False),
+        ("wagtail (<2)", False),
+    ],
+)
+def test_setup_is_not_done_while_a_version_is_not_allowed(lines, tree, requirement, is_done):
+    project = tree({"requirements.txt": requirement})
+    venv_with(project / ".venv", "wagtail-2.1")
+    assert ("setup" not in lines(project)) == is_done

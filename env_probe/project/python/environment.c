@@ -40,6 +40,32 @@ bool python_is_same(const struct python *one, const struct python *other) {
             file_is_same(one->tree.probe->real, one->prefix, other->prefix));
 }
 
+static bool may_fit(const char *version, const char *requirement) {
+    enum version_fit fit = version_fit(version, requirement);
+    return fit == VERSION_FITS || fit == VERSION_UNDECIDED;
+}
+
+/* The first copy of a package on the path is the one that counts. */
+static bool has_allowed_versions(const struct python_packages *packages,
+                                 const struct python_path *path) {
+    struct arena *arena = &path->python->tree.probe->arena;
+    struct texts seen = {0};
+    for (const struct python_folder *folder = path->first; folder && packages->limits.count;
+         folder = folder->next) {
+        struct python_dists dists = python_dists_in(folder);
+        for (size_t i = 0; i < packages->limited.count && i < packages->limits.count; i++) {
+            const struct python_dist *dist =
+                python_dists_find(arena, &dists, packages->limited.items[i]);
+            if (!dist || texts_has(&seen, dist->name))
+                continue;
+            if (!may_fit(dist->version, packages->limits.items[i]))
+                return false;
+            texts_add(arena, &seen, dist->name);
+        }
+    }
+    return true;
+}
+
 bool environment_is_filled(const struct python_project *python, const struct python *candidate) {
     if (!candidate->library)
         return false;
@@ -49,6 +75,9 @@ bool environment_is_filled(const struct python_project *python, const struct pyt
         if (!python_has_dist(&path, python->packages.names.items[i]))
             return false;
     if (python->tests.use_pytest && !python_has_dist(&path, "pytest"))
+        return false;
+    /* A lock file's versions count instead, even where the manifest has since moved on. */
+    if (!python->lock && !has_allowed_versions(&python->packages, &path))
         return false;
     return !python->installs_itself ||
            (python_imports_from(&path, python->manifest.checkout.directory) &&
@@ -94,11 +123,6 @@ static const char *pin_of(const struct python_project *python) {
         text = checkout_read(probe, &python->root.checkout, ".python-version");
     struct texts pins = pins_in_version_file(&probe->arena, text);
     return pins.count && text_is_digit(*pins.items[0]) ? requirement_shown(pins.items[0]) : NULL;
-}
-
-static bool may_fit(const char *version, const char *requirement) {
-    enum version_fit fit = version_fit(version, requirement);
-    return fit == VERSION_FITS || fit == VERSION_UNDECIDED;
 }
 
 /* Another release of the pinned series will do, unless the usual Python is one already. */

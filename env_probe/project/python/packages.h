@@ -14,8 +14,9 @@ struct python_packages {
     bool are_too_many;   /* Some dependencies did not fit in `named`, or are not plain. */
     bool has_hashes;     /* One of the files has, so pip takes nothing else on that line. */
     struct texts names;  /* All that `setup` brings, as installers compare them. No markers. */
-    bool has_pytest;     /* Itself, or through a plugin. */
-    struct texts covered; /* The extras, groups and files whose packages are in `names`. */
+    struct texts limited, limits; /* Those of `names` that must have some version, and which. */
+    bool has_pytest;              /* Itself, or through a plugin. */
+    struct texts covered;         /* The extras, groups and files whose packages are in `names`. */
 };
 
 /* Adds the project's dependencies, what its owner installs by default, and its tools for tests. */

@@ -84,6 +84,24 @@ static bool extra_of(struct choice choice, const char *name, struct texts *requi
     return requirements->count || setup_extra(choice, name, requirements);
 }
 
+/* The versions that a requirement allows, such as ">=1,<2"; or "". */
+static const char *limit_in(struct arena *arena, const char *line) {
+    const char *text = arena_copy(arena, line, strcspn(line, "#@;\\"));
+    text += strcspn(text, "<>=!~");
+    return span_copy(arena, span_trim((struct span){text, strcspn(text, ")-")}));
+}
+
+static void count_package(struct choice choice, const char *name, struct span line) {
+    struct arena *arena = arena_of(choice);
+    struct python_packages *packages = choice.packages;
+    const char *limit = limit_in(arena, span_copy(arena, line));
+    texts_add_once(arena, &packages->names, name);
+    if (*limit && packages->limits.count < MAX_NAMES) {
+        texts_add(arena, &packages->limited, name);
+        texts_add(arena, &packages->limits, limit);
+    }
+}
+
 /* NOLINTBEGIN(misc-no-recursion): `covers` bounds it. */
 
 /* Counts the extras in the brackets of a requirement on the project itself. */
@@ -111,7 +129,7 @@ void choice_count(struct choice choice, struct texts requirements) {
         if (text_is(choice.manifest->name, name))
             count_own_extras(choice, line);
         else if (!span_find(line, ";")) /* A marker may leave it out on this machine. */
-            texts_add_once(arena_of(choice), &packages->names, name);
+            count_package(choice, name, line);
     }
 }
 
