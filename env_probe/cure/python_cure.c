@@ -132,7 +132,31 @@ static bool is_source_of_uv(const struct python_project *owner, const char *pack
     return false;
 }
 
-static struct cure by_index(const struct lack *lack, const char *why) {
+/* Packages go to the wrong place unseen if `pip` is another Python's. Gives that Python, if so. */
+static struct python python_of_stray_pip(const struct lack *lack) {
+    struct probe *probe = lack->site->probe;
+    struct program pip = program_find(probe, "pip");
+    if (pip.state != PROGRAM_FOUND)
+        pip = program_find(probe, "pip3");
+    /* Nobody expects a bare `pip` to fill a Python that is typed by its path. */
+    const char *path = strchr(lack->python->name, '/')
+                           ? NULL
+                           : program_pip_other_python(probe, &pip, lack->python->executable);
+    return path ? python_at(probe->system, pip.name, path) : (struct python){0};
+}
+
+/* An import's name can be a stranger's package, so only the place for packages can be news. */
+static struct cure for_unknown_package(const struct python *python, const char *why, bool is_news) {
+    struct probe *probe = python->tree.probe;
+    const char *usual =
+        arena_format(&probe->arena, "%s -m pip install", shell_path(probe, python->name));
+    is_news |= !text_is(python_advice(python).command, usual);
+    return (struct cure){
+        arena_format(&probe->arena, "%s; the name of the package to install is unknown", why),
+        .fix = is_news ? cure_by_pip(python) : NULL};
+}
+
+static struct cure by_index(const struct lack *lack, const char *why, bool has_stray_pip) {
     const struct site *site = lack->site;
     struct arena *arena = &site->probe->arena;
     /* The next command starts afresh, where a relative path to this Python means another. */
@@ -148,11 +172,13 @@ static struct cure by_index(const struct lack *lack, const char *why) {
         /* The index has another package of that name. */
         if (lack->owner && is_source_of_uv(lack->owner, known ? known : module))
             return (struct cure){0};
-        if (!known && !listed)
-            return (struct cure){
-                arena_format(arena, "%s, and the name of the package to install is unknown", why),
-                .fix = cure_by_pip(&python)};
-        texts_add_once(arena, &packages, listed ? listed : known);
+        const char *name = listed ? listed : known;
+        const char *pinned =
+            lack->owner ? python_requirement_of(&lack->owner->manifest, name ? name : module)
+                        : NULL;
+        if (!name && !pinned)
+            return for_unknown_package(&python, why, has_stray_pip);
+        texts_add_once(arena, &packages, shell_word(site->probe, pinned ? pinned : name));
     }
     return cure_by_python_index(site, lack->owner, &python, why, texts_join(arena, &packages, " "));
 }
@@ -169,15 +195,23 @@ static struct cure for_others_modules(const struct lack *lack) {
             return (struct cure){
                 why, .fix = is_systems ? cure_by_system_package(site->probe, key).fix : NULL};
         }
+    struct python stray = python_of_stray_pip(lack);
+    bool is_astray = has_all(lack, &stray, false);
+    const char *why_with_pip =
+        stray.name ? arena_format(arena, "%s, and `%s` installs for another Python%s", why,
+                                  stray.name, is_astray ? ", which has it" : "")
+                   : why;
     struct cure cure = {0};
     if (is_for_setup(lack) && !texts_has(lack->modules, "pip"))
         cure = cure_by_python_setup(
             site, lack->owner, lack->python,
-            arena_format(arena, "%s, and the project's packages are not installed", why));
+            is_astray
+                ? why_with_pip
+                : arena_format(arena, "%s, and the project's packages are not installed", why));
     if (cure.fix)
         return cure;
     const char *home = home_in_subprojects(site, lack->modules->items[0]);
-    return home ? by_python_path(site, home) : by_index(lack, why);
+    return home ? by_python_path(site, home) : by_index(lack, why_with_pip, stray.name);
 }
 
 struct cure cure_for_modules(const struct site *site, const struct python *python,

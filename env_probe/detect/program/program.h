@@ -34,3 +34,6 @@ const char *program_pip_warning(struct probe *probe, const struct program *pip);
 const char *program_flavor(struct probe *probe, const struct program *program);
 /* The version that it would report, such as "20.11.1", where files tell; else NULL. */
 const char *program_version(struct probe *probe, const struct program *program);
+/* The path of the Python that pip installs for, if that is not the one at `python`; else NULL. */
+const char *program_pip_other_python(struct probe *probe, const struct program *pip,
+                                     const char *python);

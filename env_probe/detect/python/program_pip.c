@@ -47,21 +47,26 @@ static const char *interpreter_of(struct probe *probe, const char *pip) {
                                                                                            : NULL;
 }
 
+const char *program_pip_other_python(struct probe *probe, const struct program *pip,
+                                     const char *python) {
+    const char *interpreter = pip->target && python ? interpreter_of(probe, pip->target) : NULL;
+    if (!interpreter || text_is(python, interpreter))
+        return NULL;
+    struct identity own = identity_of(probe, interpreter);
+    struct identity other = identity_of(probe, python);
+    return differ(own.folder, other.folder) || differ(own.release, other.release) ? interpreter
+                                                                                  : NULL;
+}
+
 const char *program_pip_warning(struct probe *probe, const struct program *pip) {
-    bool is_pip = pip->target && text_among(pip->name, "pip pip3");
-    const char *interpreter = is_pip ? interpreter_of(probe, pip->target) : NULL;
-    if (!interpreter)
+    if (!text_among(pip->name, "pip pip3"))
         return NULL;
     struct program python = {.state = PROGRAM_MISSING};
     if (strcmp(pip->name, "pip") == 0)
         python = program_find(probe, "python");
     if (python.state == PROGRAM_MISSING)
         python = program_find(probe, "python3");
-    if (!python.target || strcmp(python.target, interpreter) == 0)
-        return NULL;
-    struct identity own = identity_of(probe, interpreter);
-    struct identity other = identity_of(probe, python.target);
-    if (!differ(own.folder, other.folder) && !differ(own.release, other.release))
+    if (!program_pip_other_python(probe, pip, python.target))
         return NULL;
     return arena_format(&probe->arena, "%s installs for another Python than %s: see aspect python",
                         pip->name, python.name);

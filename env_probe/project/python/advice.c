@@ -40,8 +40,8 @@ const char *python_run_with(const struct python_project *owner, const char *pack
     if (owner->packages.owner != OWNER_UV || !owner->runner ||
         (owner->manager.path && !text_is(from, owner->project->checkout.directory)))
         return NULL;
-    return arena_format(&probe->arena, "%s%s python", owner->runner,
-                        lines_options(probe, "--with", &names));
+    return arena_format(&probe->arena, "%s --with %s python", owner->runner,
+                        texts_join(&probe->arena, &names, " --with "));
 }
 
 const char *python_add_line(const struct python_project *owner, const char *packages,

@@ -11,7 +11,7 @@ const struct python_project *python_project_near(struct probe *probe,
 bool python_is_owned(const struct python_project *owner, const struct python *python);
 /* What starts the project's Python in the link-free folder `from`. NULL if that takes a `cd`. */
 const char *python_run_from(const struct python_project *owner, const char *from);
-/* The same with more packages, for one run. NULL if the owner cannot do that. */
+/* The same with more packages, given as words, for one run. NULL if the owner cannot do that. */
 const char *python_run_with(const struct python_project *owner, const char *packages,
                             const char *from);
 /* The owner's line that adds packages, typed in `from`. NULL if the host would refuse it. */

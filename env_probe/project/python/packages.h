@@ -23,6 +23,9 @@ struct python_packages {
 void python_packages_choose(struct python_packages *packages,
                             const struct python_manifest *manifest);
 
+/* What any requirements file of the project asks of a package, such as "six==1.16"; or NULL. */
+const char *python_requirement_of(const struct python_manifest *manifest, const char *package);
+
 /* ---- In sets.c. Each does nothing, and gives false, for a set that the project lacks. ---- */
 
 struct choice {

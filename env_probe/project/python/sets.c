@@ -177,6 +177,37 @@ static const char *plain_requirement(struct arena *arena, const char *line) {
                : NULL;
 }
 
+static const char *requirement_in(const struct python_manifest *manifest, const char *file,
+                                  const char *package) {
+    struct arena *arena = &manifest->probe->arena;
+    struct span rest = span_of(checkout_read(manifest->probe, &manifest->checkout, file)), line;
+    for (size_t i = 0; i < MAX_NAMES && span_next(&rest, '\n', &line); i++) {
+        line = span_trim(line);
+        if (text_is(package_in(arena, line), package))
+            return plain_requirement(
+                arena, arena_copy(arena, line.start, strcspn(span_copy(arena, line), "\\")));
+    }
+    return NULL;
+}
+
+const char *python_requirement_of(const struct python_manifest *manifest, const char *package) {
+    static const char *const folders[] = {".", "requirements", "docs", "tests"};
+    struct arena *arena = &manifest->probe->arena;
+    const char *name = python_dist_name(arena, span_of(package)), *found = NULL;
+    size_t opened = 0;
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        struct texts files = python_names_in(manifest, folders[i]);
+        for (size_t j = 0; j < files.count && !found && opened < MAX_ASKED; j++) {
+            const char *path = arena_format(arena, "%s/%s", folders[i], files.items[j]);
+            if (!strstr(path, "requirements") || !span_ends(span_of(path), ".txt"))
+                continue;
+            opened++;
+            found = requirement_in(manifest, path, name);
+        }
+    }
+    return found;
+}
+
 bool choice_name(struct choice choice, struct texts requirements) {
     struct arena *arena = arena_of(choice);
     struct python_packages *packages = choice.packages;
