@@ -18,7 +18,8 @@
     RULE(node_package) \
     RULE(library) \
     RULE(no_project) \
-    RULE(directory)
+    RULE(directory) \
+    RULE(venv)
 /* clang-format on */
 
 #define DECLARATION(name) extern const struct rule name##_rules[];

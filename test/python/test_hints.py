@@ -413,3 +413,12 @@ def test_a_venv_that_debian_cannot_make(tree):
     output = "The virtual environment was not created successfully because ensurepip is not\n"
     said = hint("python3 -m venv v", output, 1, config=ON | {"sysroot": system})
     assert said.endswith("Fix: add --without-pip")
+
+
+def test_a_build_whose_venv_debian_cannot_make(tree):
+    library = {f"/usr/lib/python3.11/{name}": "" for name in ("os.py", "build/__init__.py")}
+    programs = {f"/usr/bin/{name}": {"exe": "compiled"} for name in ("python3", "apt-get", "sudo")}
+    system = tree({"/etc/os-release": "ID=debian\nVERSION_ID=12\n", **programs, **library})
+    output = "The virtual environment was not created successfully because ensurepip is not\n"
+    said = hint("python3 -m build", output, 1, config=ON | {"sysroot": system})
+    assert said.endswith("install -y python3-venv")
