@@ -239,3 +239,11 @@ def test_a_member_of_a_uv_workspace_uses_the_root_s_environment(answer, tree):
         assert answer(folder, "uv")["commands"]["setup"] == "uv sync --frozen --all-packages"
     venv_with(root / ".venv")
     assert "-m venv .venv" in answer(root / "apart", "uv")["commands"]["setup"]
+
+
+def test_a_filled_venv_needs_its_missing_manager_only_to_add_a_package(answer, tree):
+    project = tree(WITH_UV)
+    filled(project / ".venv", project)
+    found = answer(project)
+    assert found["commands"]["test"] == ".venv/bin/python -m pytest tests"
+    assert " install uv && .uv-tool/bin/uv add NAME" in json.dumps(found)

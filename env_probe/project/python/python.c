@@ -86,6 +86,11 @@ static void describe(struct project *project) {
     } else {
         poetry_describe(python);
     }
+    /* Once `setup` is done it is not shown, so `add` must fetch a missing manager itself. */
+    if (project->is_set_up && python->prepare && project->add.text) {
+        project->add.text = lines_then(&probe->arena, python->prepare, project->add.text);
+        python->prepare = NULL;
+    }
     if (python->run && python->tests.arguments)
         project->test.text =
             arena_format(&probe->arena, "%s %s", python->run, python->tests.arguments);
