@@ -14,7 +14,8 @@ struct cure {
     /* If it is enough to type this in place of the program's word; else NULL. */
     const char *replacement;
     bool is_installed; /* The thing is on this machine, so the fix fetches nothing. */
-    bool is_news; /* `why` is worth saying without a fix: it names a place, or ends a search. */
+    bool is_news;    /* `why` is worth saying without a fix: it names a place, or ends a search. */
+    bool is_obvious; /* Whoever has seen the error would try the fix anyway, so it is no hint. */
     const char *package; /* The system package that has it, if nothing else is the matter. */
 };
 

@@ -150,10 +150,10 @@ static struct cure for_unknown_package(const struct python *python, const char *
     struct probe *probe = python->tree.probe;
     const char *usual =
         arena_format(&probe->arena, "%s -m pip install", shell_path(probe, python->name));
-    is_news |= !text_is(python_advice(python).command, usual);
     return (struct cure){
         arena_format(&probe->arena, "%s; the name of the package to install is unknown", why),
-        .fix = is_news ? cure_by_pip(python) : NULL};
+        .fix = cure_by_pip(python),
+        .is_obvious = !is_news && text_is(python_advice(python).command, usual)};
 }
 
 static struct cure by_index(const struct lack *lack, const char *why, bool has_stray_pip) {

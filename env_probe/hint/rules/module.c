@@ -49,7 +49,8 @@ static void explain(struct failure *failure) {
     struct site owner = site_of_script(site, direct);
     struct cure cure =
         cure_for_modules(&owner, &python, &(struct texts){.items = &module, .count = 1});
-    hint_give(failure, (struct advice){module, cure.why, cure.fix, .is_news = cure.is_news});
+    if (!cure.is_obvious)
+        hint_give(failure, (struct advice){module, cure.why, cure.fix, .is_news = cure.is_news});
 }
 
 const struct rule module_rules[] = {{AFTER_ERROR, patterns, explain}, {0}};
