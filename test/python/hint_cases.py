@@ -47,6 +47,14 @@ def cases_of(file):
     return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
 
 
+def end_session(leader):
+    """Kill all that a line started. Its process group is not enough, as `timeout` leaves that."""
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        with contextlib.suppress(ProcessLookupError):
+            if os.getsid(pid) == leader:
+                os.killpg(os.getpgid(pid), signal.SIGKILL)
+
+
 class Stage:
     """The PATH, home and workspace of one case. It takes over this process's variables."""
 
@@ -87,8 +95,7 @@ class Stage:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 child.communicate(timeout=patience)
                 status = child.returncode
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+            end_session(child.pid)
             return status, child.communicate()[0].decode(errors="replace")
 
     def hint(self, line):

@@ -36,9 +36,12 @@ static bool asks_for_longer(const struct failure *failure, const struct step *co
 static void advise(struct failure *failure, const struct step *command, bool has_own_limit) {
     struct arena *arena = &failure->probe->arena;
     uint32_t limit = failure->probe->call.time_limit;
-    const char *why = arena_format(arena, "the host stopped the line at its time limit%s%s",
-                                   limit ? arena_format(arena, " of %" PRIu32 " s", limit) : "",
-                                   has_own_limit ? ", which timeout cannot extend" : "");
+    /* jaato kills only the process that it started, and timeout leaves the group that mini kills.
+     */
+    const char *why = arena_format(
+        arena, "the host stopped the line at its time limit%s%s; a part of it may still be running",
+        limit ? arena_format(arena, " of %" PRIu32 " s", limit) : "",
+        has_own_limit ? ", which timeout cannot extend" : "");
     /* Of several slow commands, we cannot tell which one was running. */
     bool is_sure = is_only_slow_one(failure, command);
     struct site site = failure_site(failure, command);
