@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "env_probe/base/json.h"
-
 /* A yarn entry repeats its version for each name, so this bounds the memory that a file costs. */
 enum { MAX_VERSION = 100 };
 enum { MAX_RANGES = 8 };
@@ -37,19 +35,29 @@ static struct span without_opening(struct span text, const char *marks) {
     return text;
 }
 
+/* What follows the first `key` in the text. Empty if there is none. */
+static struct span after(struct span text, const char *key) {
+    const char *found = text.length ? span_find(text, key) : NULL;
+    return found ? span_from(text, (size_t)(found - text.start) + strlen(key)) : span_of("");
+}
+
+/*
+ * An entry is `"node_modules/a": {"version": "1.0.0", ...}`, with the version before any inner
+ * object. To parse all of the JSON would take longer than the rest of the brief.
+ */
 struct texts packages_in_npm_lock(struct arena *arena, struct span text) {
-    static const char folder[] = "node_modules/";
+    static const char spaces[] = " \t\r\n:";
     struct texts packages = {0};
-    const char *problem = NULL, *path = NULL;
-    json_t *lock = parse_json_text(arena, text, &problem);
-    json_t *entries = value_at(lock, "packages");
-    for (json_t *entry; (entry = member_taken_from(arena, entries, &path)); json_decref(entry)) {
-        const char *version = text_at(entry, "version");
-        size_t start = span_starts(span_of(path), folder) ? strlen(folder) : 0;
-        if (version && strstr(path, folder))
-            add(arena, &packages, span_of(path + start), span_of(version));
+    while ((text = after(text, "\"node_modules/")).length) {
+        struct span name = up_to(text, "\"");
+        text = without_opening(without_opening(span_from(text, name.length), "\""), spaces);
+        if (!span_starts(text, "{"))
+            continue;
+        struct span fields = up_to(span_from(text, 1), "{}");
+        struct span version = without_opening(after(fields, "\"version\""), spaces);
+        add(arena, &packages, name, up_to(without_opening(version, "\""), "\""));
+        text = span_from(text, fields.length);
     }
-    json_decref(lock);
     return packages;
 }
 
@@ -115,12 +123,6 @@ static struct span lines_within(struct span text, const char *indent) {
     while (span_next(&rest, '\n', &line) && span_starts(line, indent))
         block.length = (size_t)(line.start - text.start) + line.length;
     return block;
-}
-
-/* What follows the first `key` in the text. Empty if there is none. */
-static struct span after(struct span text, const char *key) {
-    const char *found = text.length ? span_find(text, key) : NULL;
-    return found ? span_from(text, (size_t)(found - text.start) + strlen(key)) : span_of("");
 }
 
 const char *node_range_in_npm_lock(struct arena *arena, struct span text, const char *name) {

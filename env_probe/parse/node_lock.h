@@ -7,7 +7,8 @@
 
 #include "env_probe/base/texts.h"
 
-/* A package that npm nests in another is named "outer/node_modules/inner". */
+/* A package that npm nests in another is named "outer/node_modules/inner". One in a member's own
+ * folder is left out. */
 struct texts packages_in_npm_lock(struct arena *arena, struct span text);
 struct texts packages_in_pnpm_lock(struct arena *arena, struct span text);
 struct texts packages_in_yarn_lock(struct arena *arena, struct span text);
@@ -16,7 +17,7 @@ struct texts packages_in_bun_lock(struct arena *arena, struct span text);
 /*
  * The versions of Node that a package's `engines` accept: raw, or NULL. Where the file has several
  * versions of the package, it is their ranges joined by "||". Only the manager's own layout of the
- * file is followed, as the brief cannot wait for a parse.
+ * file is followed.
  */
 const char *node_range_in_npm_lock(struct arena *arena, struct span text, const char *name);
 const char *node_range_in_pnpm_lock(struct arena *arena, struct span text, const char *name);

@@ -372,6 +372,7 @@ def test_packages_that_differ_from_the_lock_file(look, file):
     assert causes(locks("file:a.tgz")[file]) == []
     assert causes("\0" + locks("2.0.0")[file]) == []
     assert causes("<<<<<<< HEAD\n") == []
+    assert causes('["node_modules/@s/a", {"version": "2.0.0"}]') == []
     assert causes("\ufeff" + locks("2.0.0")[file].replace("\n", "\r\n")) == stale
     huge = locks("2.0.0", others=40000)[file]
     assert len(huge) > 2**20
