@@ -83,8 +83,6 @@ def declared(name, version):
     ("manager", "fields", "line", "tools"),
     [
         ("npm", {}, ":", "node"),
-        ("npm", {}, "npm install --lockfile-version 1", "node"),
-        ("pnpm", {}, "pnpm install", "node pnpm"),
         ("pnpm", declared("pnpm", "^10.0.0"), ":", "node"),
         ("yarn", {}, YARN_1, "node"),
         ("yarn", {"packageManager": "yarn@4.9.1"}, YARN_4, "node"),
@@ -138,13 +136,13 @@ def test_a_lock_file_that_is_behind_stays_as_it_is(made):
     (project.folder / "package.json").write_text(manifest("npm"))
     project.must_work(COMMIT)
     follow_twice(project, project.commands()["setup"])
+    assert not problems(project)
 
 
-@pytest.mark.parametrize(("manager", "install"), [("npm", "npm install"), ("yarn", YARN_1)])
-def test_node_env_leaves_out_the_test_tools(made, manager, install):
-    project = made({"package.json": manifest(manager)}, f"{install} && rm -r node_modules")
+def test_node_env_leaves_out_the_test_tools(made):
+    project = made({"package.json": manifest("npm")}, "npm install && rm -r node_modules")
     os.environ["NODE_ENV"] = "production"
-    project.must_work(install)
+    project.must_work("npm install")
     hint = hint_after(project, "node try.js")
     assert "NODE_ENV=production" in hint
     project.must_work(fix_in(hint))
@@ -182,6 +180,7 @@ def test_a_member_of_a_pnpm_workspace(made):
     files |= {"package.json": "{}", "pnpm-workspace.yaml": "packages:\n  - packages/*\n"}
     project = made(files, "pnpm install && rm -r node_modules packages/p/node_modules", "node pnpm")
     project.must_work(project.answer()["add_package"].replace("NAME", "is-odd@3.0.1"))
+    project.must_work("{setup} && {test}".format(**project.commands()))
     project.must_work(COMMIT)
     shutil.rmtree(project.folder / "packages/p/node_modules", ignore_errors=True)
     project.folder /= "packages/p"

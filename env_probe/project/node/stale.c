@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
 /* What code says when it was written for another version of a package. */
@@ -65,10 +66,27 @@ static const char *first_changed(const struct texts *installed, struct texts loc
     return NULL;
 }
 
+static struct sys_time changed_at(struct probe *probe, const struct node *node, const char *name) {
+    const char *path = NULL;
+    struct sys_file file = {0};
+    if (checkout_file(probe, &node->root, node->root.directory, name, SYS_REGULAR, &path) == 0)
+        (void)file_stat(probe->real, path, &file);
+    return file.changed;
+}
+
+/* npm departs from a lock file that is behind package.json. Another install would do so again. */
+static bool was_installed_since_lock(struct probe *probe, const struct node *node) {
+    struct sys_time record = changed_at(probe, node, node->manager->record);
+    struct sys_time lock = changed_at(probe, node, node->lock_file);
+    return record.seconds != lock.seconds ? record.seconds > lock.seconds
+                                          : record.nanoseconds > lock.nanoseconds;
+}
+
 void node_report_stale_packages(struct project *project, const struct node *node) {
     struct probe *probe = project->probe;
     const char *record = node->manager->record;
-    if (!node->lock_file || !node->manager->packages_in_lock)
+    if (!node->lock_file || !node->manager->packages_in_lock ||
+        (record && was_installed_since_lock(probe, node)))
         return;
     struct texts installed =
         record ? packages_in(probe, node, record) : direct_packages(probe, node);
