@@ -216,6 +216,21 @@ def test_the_manual_s_example(brief):
     assert said.replace(", as root (skip sudo)", "") == shown.replace("\n", " ")
 
 
+def test_the_readme_s_example(brief):
+    page = (PROJECT / "README.md").read_text()
+    shown = re.search(r"<!-- example: brief -->\n```text\n(.*?)\n```", page, re.S)[1]
+    usual = "git sed awk grep find tar date stat timeout curl wget unzip ps pkill python3 cc make"
+    more = "uv pip file hexdump netstat jq rg"
+    system = BARE | {f"/usr/bin/{name}": SCRIPT for name in f"{usual} {more}".split()}
+    manifest = PYTHON["pyproject.toml"] + '[dependency-groups]\ndev = ["pytest"]\n'
+    files = {**PYTHON, "pyproject.toml": manifest, "uv.lock": "version = 1\n"}
+    said = brief(files, system, command_flags=abi.COMMANDS_KEEP_DIRECTORY)
+    as_root = ", as root (skip sudo)"
+    assert said.replace(as_root, "").replace("sudo -n ", "") == " ".join(shown.split()).replace(
+        as_root, ""
+    )
+
+
 def test_the_manual_names_every_ecosystem_and_problem():
     source = "".join(file.read_text() for file in (PROJECT / "env_probe/project").rglob("*.c"))
     kinds = re.findall(r'\.kind = (?:\w+ \? )?"(\w+)"|_ecosystem = \{\s*"(\w+)"', source)
