@@ -223,6 +223,7 @@ def test_the_readme_s_example(brief):
     more = "uv pip file hexdump netstat jq rg"
     system = BARE | {f"/usr/bin/{name}": SCRIPT for name in f"{usual} {more}".split()}
     manifest = PYTHON["pyproject.toml"] + '[dependency-groups]\ndev = ["pytest"]\n'
+    manifest += '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n'
     files = {**PYTHON, "pyproject.toml": manifest, "uv.lock": "version = 1\n"}
     said = brief(files, system, command_flags=abi.COMMANDS_KEEP_DIRECTORY)
     as_root = ", as root (skip sudo)"
