@@ -151,7 +151,7 @@ def test_node_env_leaves_out_the_test_tools(made):
 
 WORKSPACE = {
     "package.json": json.dumps({"workspaces": ["packages/*"], "scripts": {"test": "node try.js"}}),
-    "try.js": "require('assert').equal(require('m'), 42)\n",
+    "try.js": "require('assert').equal(require('m'), 42)\nconsole.log('1 passed')\n",
     "packages/m/package.json": '{"name": "m", "version": "1.0.0"}',
     "packages/m/index.js": "module.exports = 40 + 2\n",
 }
@@ -167,6 +167,7 @@ def test_a_worktree_does_not_test_the_main_checkout(made, folder, shortcut):
     project.folder = (main / folder).resolve()
     project.must_work(f"{shortcut} && echo 'module.exports = 0' >packages/m/index.js && npm test")
     fix = problems(project)["wrong_copy"]["fix"]
+    assert fix_in(hint_after(project, "npm test")) == fix
     project.must_work(f"git checkout -q . && {fix}")
     follow_twice(project, fix)
     assert not problems(project)
