@@ -444,3 +444,18 @@ def test_the_cure_for_a_program(tree, monkeypatch, files, line, output, fix):
     here = Environment(shell="/bin/dash", workspace=tree(files))
     hint = here.hint(line, output=output, status=127)
     assert hint.endswith(fix) if fix else not hint
+
+
+@pytest.mark.parametrize(
+    ("files", "error", "is_blamed"),
+    [
+        (package(engines={"node": ">=22"}), "a.b is not a function", True),
+        (package() | {".nvmrc": "22"}, "a.b is not a function", False),
+        (package() | {".nvmrc": "22"}, "Object.groupBy is not a function", True),
+    ],
+)
+def test_a_pin_alone_does_not_explain_a_bug(tree, monkeypatch, files, error, is_blamed):
+    monkeypatch.setenv("PATH", str(tree(node("20.5.0")) / "bin"))
+    here = Environment(shell="/bin/dash", workspace=tree(files))
+    hint = here.hint("node t.js", output=f"TypeError: {error}", status=1)
+    assert ("node is 20.5.0" in hint) if is_blamed else not hint

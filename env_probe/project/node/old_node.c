@@ -8,10 +8,14 @@
 #include "env_probe/project/runtime.h"
 #include "env_probe/read/path.h"
 
-/* What Node says of syntax, a module or a function that is later than itself. */
-static const char signs_of_old_node[] =
-    "SyntaxError|is not a function|ReferenceError|ERR_REQUIRE_ESM|ERR_UNKNOWN_BUILTIN_MODULE|"
-    "ERR_UNKNOWN_FILE_EXTENSION|bad option|Cannot find native binding";
+/* What Node says of a module, an option or a function that is later than itself. */
+static const char sure_signs[] =
+    "ERR_REQUIRE_ESM|ERR_UNKNOWN_BUILTIN_MODULE|ERR_UNKNOWN_FILE_EXTENSION|bad option|"
+    "Cannot find native binding|groupBy is not a function|withResolvers is not a function|"
+    "fromAsync is not a function|toSorted is not a function|globSync is not a function|"
+    "union is not a function|fetch is not defined|WebSocket is not defined";
+/* A bug says the same. Most code runs on a Node below its pin, so there these prove nothing. */
+static const char likely_signs[] = "SyntaxError|is not a function|ReferenceError";
 /* Tests need these to start. A release tool that wants a later Node hinders nobody. */
 static const char test_tools[] = "vitest jest mocha ava tap borp jsdom happy-dom";
 
@@ -27,8 +31,9 @@ static const char loader_options[] = "--import --loader --experimental-loader --
 static const char runs_typescript[] = ">=22.18";
 
 static bool report_if_old(struct project *project, const char *range, const char *source) {
-    return runtime_report_if_old(project, (struct runtime_check){"node", NULL, range, source,
-                                                                 signs_of_old_node, node_runners});
+    const char *signs = arena_format(&project->probe->arena, "%s|%s", sure_signs, likely_signs);
+    return runtime_report_if_old(
+        project, (struct runtime_check){"node", NULL, range, source, signs, node_runners});
 }
 
 /* The versions of Node that can run a command, or NULL if it shows no such limit. */
@@ -87,5 +92,7 @@ void node_report_old_node(struct project *project, const struct node *node) {
         return;
     /* A pin names one release, but any other of its major does as well. */
     struct pin pin = pin_of(probe, &project->checkout, "node");
-    (void)report_if_old(project, pin_series(&probe->arena, pin.version, 1), pin.file);
+    const char *major = pin_series(&probe->arena, pin.version, 1);
+    (void)runtime_report_if_old(
+        project, (struct runtime_check){"node", NULL, major, pin.file, sure_signs, node_runners});
 }
