@@ -1,7 +1,8 @@
-"""The static hooks that `make hook` builds: x86_64 in an empty root, and arm64 under qemu."""
+"""The static hooks that `make hook` builds: in an empty root, and arm64 under qemu."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -43,17 +44,30 @@ def test_it_needs_no_loader_and_no_library(cpu, machine):
     assert all(name in licenses for name in ("Petri Lehtinen", "libffi", "musl"))
 
 
-def test_in_an_empty_root(tmp_path):
-    """There is no C library, shell, /proc, /dev or /etc/passwd."""
-    shutil.copy(static_hook("x86_64"), tmp_path)
-    command = [*AS_USER, f"--root={tmp_path}", f"/{NAME}", "claude"]
+def copy_with_libraries(name, root):
+    """Gives the program's path in that root. Debian 13's qemu is static, and Debian 12's is not."""
+    program = shutil.which(name)
+    needed = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
+    for file in [program, *re.findall(r"(/\S+) \(0x", needed)]:
+        copy = root / file.lstrip("/")
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy)
+    return program
+
+
+@pytest.mark.parametrize("cpu", RUNNERS)
+def test_in_an_empty_root(cpu, tmp_path):
+    """There is no C library for that processor, and no Python, shell, /proc, /dev or /etc."""
+    shutil.copy(static_hook(cpu), tmp_path)
+    runner = [copy_with_libraries(name, tmp_path) for name in RUNNERS[cpu]]
+    command = [*AS_USER, f"--root={tmp_path}", *runner, f"/{NAME}", "claude"]
     variables = {"PATH": "/usr/bin:/bin"}
     assert "Linux" in context(command, START | {"cwd": "/"}, variables)
     (tmp_path / "etc").mkdir()
     (tmp_path / "etc/os-release").write_text("ID=bare\nVERSION_ID=7\n")
     assert "bare 7" in context(command, START | {"cwd": "/"}, variables)
-    (tmp_path / "bin").mkdir()
-    shutil.copy(static_hook("x86_64"), tmp_path / "bin/python3")  # Any program that can start.
+    (tmp_path / "bin").mkdir(exist_ok=True)
+    shutil.copy(static_hook(cpu), tmp_path / "bin/python3")  # Any program that can start.
     assert "python3" in context(command, FAILURE | {"cwd": "/"}, variables)
 
 
