@@ -148,3 +148,21 @@ def test_a_build_tool_that_is_too_old(workspace_of, name, files):
 def test_the_brief_names_the_lines(ask, tree):
     brief = ask("brief", workspace_path=tree({"CMakeLists.txt": CMAKE + "enable_testing()"}))
     assert "set up with `cmake -S . -B build`, test with `cmake --build build -j " in brief
+
+
+@pytest.mark.parametrize(
+    ("files", "setup"),
+    [
+        ({"CMakeLists.txt": 'option( "\nproject (\n'}, "cmake -S . -B build"),
+        ({"CMakeLists.txt": " ", "CMakePresets.json": "["}, "cmake -S . -B build"),
+        ({"meson.build": "meson_version ", "meson.options": "option('"}, "meson setup build"),
+        ({"configure": " ", "Makefile.in": "test \\\n"}, "sh configure"),
+    ],
+)
+@pytest.mark.parametrize("size", [1_000_000, 3_000_000])
+def test_a_file_that_is_malformed_or_huge_costs_only_its_own_facts(
+    workspace_of, files, setup, size
+):
+    grown = {name: piece * (size // len(piece)) for name, piece in files.items()}
+    answer = workspace_of(grown | {".gitignore": "build\n"})
+    assert (lines(answer)["setup"], problems(answer)) == (setup, [])
