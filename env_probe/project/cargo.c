@@ -18,6 +18,7 @@
 static const char signs_of_old_rust[] =
     "requires rustc|is not supported by the following|version of Cargo|edition2024|edition2021|"
     "requires `-Znext-lockfile-bump`|E0658";
+static const char ways_to_another_rust[] = "cargo +|RUSTUP_TOOLCHAIN=|PATH=|bin/cargo ";
 
 /* The oldest Rust that will do, and the file that says so. */
 struct minimum {
@@ -181,7 +182,10 @@ static void report_if_old(struct project *project, const struct program *rustc) 
                                                                .requirement = need->requirement,
                                                                .source = need->source,
                                                                .signs = signs_of_old_rust}) ||
-        !rustc->is_shim || !project->problems)
+        !project->problems)
+        return;
+    project->problems->unless = texts_split(&probe->arena, ways_to_another_rust, '|');
+    if (!rustc->is_shim)
         return;
     const char *wanted = need->requirement + strlen(">=");
     project->problems->advice = other_toolchain(probe, need->requirement);

@@ -13,6 +13,7 @@
 
 static const char signs_of_old_go[] = "requires go|module requires Go|invalid go version|"
                                       "unknown directive|unknown block type|is not in GOROOT";
+static const char ways_to_another_go[] = "GOTOOLCHAIN=|PATH=|bin/go ";
 
 /* Whether go.work names the folder, after `use` or on a line of its own in that block. */
 static bool uses(const char *work, const char *way) {
@@ -104,10 +105,11 @@ static void examine(struct project *project) {
                                                                .version = version,
                                                                .requirement = need->requirement,
                                                                .source = need->source,
-                                                               .signs = signs_of_old_go}))
+                                                               .signs = signs_of_old_go}) ||
+        !project->problems)
         return;
-    if (project->problems && !project->problems->advice && go_can_switch(version) &&
-        building_may_download(probe))
+    project->problems->unless = texts_split(&probe->arena, ways_to_another_go, '|');
+    if (!project->problems->advice && go_can_switch(version) && building_may_download(probe))
         project->problems->advice = "set GOTOOLCHAIN=auto, so that go downloads it";
 }
 

@@ -1,7 +1,7 @@
 # shellcheck shell=sh disable=SC2154
 # Real version managers, toolchains and stand-ins, for the tests of the tools aspect.
 apt_install rbenv ruby fd-find bat yq perl python3-venv default-jre-headless rustc curl patchelf
-conda_forge toolchains go-nocgo go-yq nodejs=22 docker-cli docker-compose ||
+conda_forge toolchains 'go-nocgo>=1.25' go-yq nodejs=22 docker-cli docker-compose ||
     say "WARNING: without micromamba, the tests of go, node and docker are skipped"
 
 # Debian 13 has pyenv, rustup and a newer dash. They are fetched with package lists of their

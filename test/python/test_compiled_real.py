@@ -2,13 +2,13 @@
 
 import json
 import os
-import re
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from helpers import program, write_tree
+from helpers import write_tree
+from jaato_environment import Environment
 from projects import Project
 from real_programs import installed
 
@@ -37,9 +37,13 @@ def prove(project, source):
     return commands
 
 
-def only_problem(project):
-    (problem,) = project.answer()["problems"]
-    return problem
+def hint_after(project, line=None):
+    """The hint after a line that fails, which is `test` unless another is given."""
+    line = line or project.commands()["test"]
+    done = project.run(line)
+    assert done.returncode != 0
+    environment = Environment(shell="/bin/dash", workspace=project.folder)
+    return environment.hint(line, output=done.stdout, status=done.returncode)
 
 
 RUST_TEST = "#[test]\nfn it() { assert_eq!(40 + 2, 42); }\n"
@@ -81,8 +85,8 @@ def test_rust_that_is_too_old(tmp_path):
         "cargo init -q --lib --name a && sed -i '/^edition/a rust-version = \"1.999\"' Cargo.toml"
     )
     project = made(tmp_path, {}, before)
-    assert ">=1.999, but rustc is 1." in only_problem(project)["cause"]
-    assert "requires rustc 1.999" in project.run(project.commands()["test"]).stdout
+    assert ">=1.999, but rustc is 1." in hint_after(project)
+    assert hint_after(project, "RUSTUP_TOOLCHAIN=other cargo test") is None
 
 
 def go_package(folder, name="a"):
@@ -97,7 +101,9 @@ def test_go_modules_and_their_workspace(tmp_path):
     """One test, as a new cache makes go compile its standard library."""
     files = go_package("one", "main") | go_package("two") | go_package("apart")
     before = "for name in one two apart; do (cd $name && go mod init example.com/$name); done"
-    project = made(tmp_path, files, f"{before} && go work init one two", [program("go")])
+    project = made(
+        tmp_path, files, f"{before} && go work init one two", [installed("toolchains/bin/go")]
+    )
     root = project.folder
     assert prove(project, "two/a_test.go")["test"].endswith(" work")
     for folder in ("one", "apart"):
@@ -110,8 +116,8 @@ def test_go_modules_and_their_workspace(tmp_path):
 
     os.environ["GOTOOLCHAIN"] = "local"
     project.must_work("go work edit -go 1.999")
-    assert "go.work asks for go >=1.999" in only_problem(project)["cause"]
-    assert "requires go >= 1.999" in project.run(project.commands()["test"]).stdout
+    assert "go.work asks for go >=1.999" in hint_after(project)
+    assert hint_after(project, "GOTOOLCHAIN=path go test ./one") is None
 
 
 ANSWER_C = {
@@ -217,8 +223,9 @@ def test_a_maven_module_in_a_worktree(tmp_path):
     assert not (repository / "deep").exists()
 
     project.must_work("sed -i 's/>11</>98</g' ../pom.xml")
-    assert "pom.xml asks for Java 98 or later" in only_problem(project)["cause"]
-    assert re.search("invalid \\w+ release: 98", project.run(project.commands()["test"]).stdout)
+    assert "pom.xml asks for Java 98 or later" in hint_after(project)
+    os.environ["JAVA_HOME"] = str(tmp_path / "gone")
+    assert "JAVA_HOME names a folder without Java" in hint_after(project)
 
 
 def test_gradle_by_a_wrapper_that_lost_its_mode_and_then_its_jar(tmp_path):
@@ -243,9 +250,8 @@ def test_gradle_by_a_wrapper_that_lost_its_mode_and_then_its_jar(tmp_path):
         assert prove(project, "../core/src/main/java/Answer.java")["test"] == "sh ../gradlew test"
 
         project.must_work("rm ../gradle/wrapper/gradle-wrapper.jar")
-        assert project.run("sh ../gradlew test").returncode != 0
         (tmp_path / "bin/gradle").symlink_to(gradle)
-        assert only_problem(project)["fix"] == "use gradle"
-        project.must_work(project.commands()["test"])
+        assert hint_after(project, "sh ../gradlew test").endswith("Fix: use gradle")
+        assert project.commands()["test"] == "gradle test"
     finally:
         project.run(f"{gradle} --stop")

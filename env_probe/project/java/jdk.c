@@ -78,20 +78,21 @@ void jdk_examine(struct project *project, struct jdk_range range) {
         project_report(project, (struct problem){.kind = "wrong_java_home",
                                                  .cause = "JAVA_HOME names a folder without Java",
                                                  .advice = advice_for(probe, range),
-                                                 .signs = texts_split(arena, "JAVA_HOME", '|')});
+                                                 .signs = texts_split(arena, "JAVA_HOME", '|'),
+                                                 .unless = texts_split(arena, "JAVA_HOME=", '|')});
         return;
     }
     unsigned release = range.oldest ? jdk_release_in_use(probe) : 0;
     bool is_old = release < range.oldest, is_new = range.newest && release > range.newest;
     if (!release || (!is_old && !is_new))
         return;
-    struct problem problem = {
-        .kind = is_old ? "old_runtime" : "new_runtime",
-        .cause = arena_format(arena, "%s asks for Java %s, but %s is %u", range.source,
-                              range_in_words(arena, range), java ? "JAVA_HOME's" : "java", release),
-        .advice = advice_for(probe, range),
-        .signs = texts_split(arena, signs_of_wrong_jdk, '|'),
-    };
-    texts_add(arena, &problem.unless, "JAVA_HOME=");
-    project_report(project, problem);
+    project_report(project, (struct problem){
+                                .kind = is_old ? "old_runtime" : "new_runtime",
+                                .cause = arena_format(arena, "%s asks for Java %s, but %s is %u",
+                                                      range.source, range_in_words(arena, range),
+                                                      java ? "JAVA_HOME's" : "java", release),
+                                .advice = advice_for(probe, range),
+                                .signs = texts_split(arena, signs_of_wrong_jdk, '|'),
+                                .unless = texts_split(arena, "JAVA_HOME=", '|'),
+                            });
 }
