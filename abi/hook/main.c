@@ -93,16 +93,21 @@ static bool has_failed(const jaato_outcome *outcome) {
     return outcome->kind != JAATO_OUTCOME_EXITED || outcome->exit_status != 0;
 }
 
+/* Whether a pass was on the wrong copy may rest on a venv that only a closer look finds. */
+static bool may_have_run_tests(const jaato_outcome *outcome) {
+    return strstr(outcome->command, "test");
+}
+
 /*
- * A command that seems to have worked must cost no more than a first look, from the event alone.
+ * Any other command that seems to have worked costs only a first look, from the event alone.
  * That cannot see a sandbox, so it also asks what the library would say inside one.
  */
 static bool may_need_hint(struct library library, const struct client *client,
                           const struct occasion *occasion) {
     struct occasion confined = *occasion;
     confined.call.command_flags |= JAATO_COMMANDS_NO_NETWORK | JAATO_COMMANDS_READ_ONLY;
-    return has_failed(&occasion->outcome) || has_hint(library, occasion) ||
-           (client->look_closer && has_hint(library, &confined));
+    return has_failed(&occasion->outcome) || may_have_run_tests(&occasion->outcome) ||
+           has_hint(library, occasion) || (client->look_closer && has_hint(library, &confined));
 }
 
 static void answer(const struct client *client, const json_t *event, bool is_project_entry) {

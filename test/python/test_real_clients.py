@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import tomllib
 
-from helpers import PROJECT, write_tree
+from helpers import PROJECT, run, write_tree
 from hint_cases import line_after
 from jaato_environment.clients.table import client_named
 from real_clients import (
@@ -78,6 +78,26 @@ def test_a_fix_that_is_followed_works(session):
     line = "python hello.py | tail -n 1"
     _, after = session.run(line_after(hint_in(session.run(line)[1]), line))
     assert ("hello from python" in after, hint_in(after)) == (True, None)
+
+
+@CLAUDE_AND_CODEX
+def test_tests_that_pass_on_another_copy(session, client):
+    """The venv is the main checkout's. Claude Code gets it from an env file."""
+    test = "import unittest, a\nclass A(unittest.TestCase):\n    def test(self): pass\n"
+    manifest = '[project]\nname = "a"\nversion = "1"\n'
+    files = {"pyproject.toml": manifest, "src/a/__init__.py": "", "test_a.py": test}
+    main = write_tree(session.top / "main", files)
+    write_tree(session.workspace, files)
+    run("/usr/bin/python3", "-m", "venv", "--without-pip", main / ".venv")
+    write_tree(next(main.glob(".venv/lib/*/site-packages")), {"a.pth": str(main / "src")})
+    activate = f"{main}/.venv/bin/activate"
+    variables = {"CLAUDE_ENV_FILE": activate}
+    if client == "codex":  # Debian's /etc/profile resets the PATH that the client was given.
+        variables = {"PATH": f"{main}/.venv/bin:/usr/bin:/bin"}
+        write_tree(session.home, {".profile": f". {activate}"})
+    _, after = session.run("python -m unittest", variables=variables)
+    assert "\nOK" in after
+    assert "another checkout" in hint_in(after)
 
 
 @ALL
