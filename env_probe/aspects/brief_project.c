@@ -39,14 +39,18 @@ static void warn(const struct writer *writer, const char *cause, const char *fix
         (void)brief_add(brief, BRIEF_PROBLEMS, warning);
 }
 
-static void say_need(const struct writer *writer, const char *program, struct cure cure) {
-    if (!cure.why)
+static void say_need(const struct writer *writer, const struct project *project,
+                     const char *program, struct cure cure) {
+    struct arena *arena = &project->probe->arena;
+    const char *folder = folder_of(writer, project), *said = writer->brief->places[BRIEF_PROBLEMS];
+    const char *need = cure.why ? arena_format(arena, "needs %s: %s", program, cure.why) : NULL;
+    if (!need || (said && strstr(said, need)))
         return;
+    bool is_below = folder && !span_starts(span_of(folder), "..");
     bool fetches = !cure.is_installed && !cure.replacement;
     const char *fix = fetches && writer->is_sandboxed ? NULL : cure.fix;
     bool is_line = fix && fetches && !strchr(fix, '`');
-    warn(writer,
-         arena_format(&writer->site.probe->arena, "the project needs %s: %s", program, cure.why),
+    warn(writer, arena_format(arena, "%s %s", is_below ? folder : "the project", need),
          is_line ? quoted(writer, "", fix) : fix);
 }
 
@@ -61,7 +65,7 @@ static void say_needs(const struct writer *writer, const struct project *project
     for (const struct need *need = project->needs; need; need = need->next) {
         struct cure cure = cure_for_need(&writer->site, project, need);
         if (!cure.package || project->probe->call.denies) {
-            say_need(writer, need->program, cure);
+            say_need(writer, project, need->program, cure);
             continue;
         }
         if (!texts_has(&packages, cure.package))
@@ -70,7 +74,7 @@ static void say_needs(const struct writer *writer, const struct project *project
         texts_add(arena, &programs, need->program);
     }
     if (programs.count)
-        say_need(writer, texts_join(arena, &programs, ", "),
+        say_need(writer, project, texts_join(arena, &programs, ", "),
                  (struct cure){.why = "not installed", .fix = line});
 }
 
@@ -205,14 +209,15 @@ static bool is_in_side_folder(const char *name) {
                       "doc docs example examples samples bench benchmarks scripts test tests");
 }
 
-static bool has_language(const struct project *projects, const struct ecosystem *ecosystem) {
+static bool tests_language(const struct project *projects, const struct ecosystem *ecosystem) {
     for (; projects; projects = projects->next)
-        if (ecosystem && text_is(projects->ecosystem->language, ecosystem->language))
+        if (ecosystem && projects->test.text &&
+            text_is(projects->ecosystem->language, ecosystem->language))
             return true;
     return false;
 }
 
-/* A folder in the language of one of `tested` is taken for a part of that project. */
+/* A folder in a language that one of `tested` has tests for is taken for a part of that one. */
 static void list_subprojects(const struct writer *writer, const struct subprojects *found,
                              const struct project *tested) {
     struct brief *brief = writer->brief;
@@ -220,7 +225,7 @@ static void list_subprojects(const struct writer *writer, const struct subprojec
     size_t count = 0;
     for (const struct subproject *each = found->items; each < found->items + found->count; each++)
         if (is_plain_name(each->name) && !is_in_side_folder(each->name) &&
-            !has_language(tested, each->ecosystem) && ++count <= MAX_LISTED)
+            !tests_language(tested, each->ecosystem) && ++count <= MAX_LISTED)
             list = brief_join(brief, list, ", ", each->name);
     if (tested ? count > 0 : count > 1)
         (void)brief_add(

@@ -10,8 +10,8 @@ from real_jaato import registry, run_cli
 
 __all__ = ["registry"]  # A fixture.
 
-PROJECT = {
-    "Makefile": "test: a\n\t./a\na: a.c\n\t$(CC) -o a a.c\n",
+MAKEFILE = "test: a\n\t./a\na: a.c\n\t$(CC) -o a a.c\n"
+FILES = {
     "a.c": '#include <stdio.h>\nint main(void) { puts("tested"); }\n',
     "sub/empty.sh": "",
 }
@@ -82,6 +82,11 @@ class Reader:
         """test_hint_installs.py installs with it, in an overlay."""
         assert self.output(f"{start} --simulate nasm") is not None
 
+    def dash_traps(self):
+        assert self.output("printf 'a\\tb';") == "a\tb"
+        assert self.output("[ a = a ];") == ""
+        assert self.output("[ a == a ];") is None
+
     def flavors(self):
         assert "mawk" in self.output("awk -W version")
 
@@ -97,13 +102,17 @@ SENTENCES = {
     r"Python packages: `(.*) NAME`": Reader.python_packages,
     r"Project \(make\): test with `(.*)`": Reader.testing,
     r"Install with (.*) NAME": Reader.installing,
+    r"Note: use printf, not echo -e, and = in \[ \], not ==": Reader.dash_traps,
     r"Flavors: awk = mawk": Reader.flavors,
 }
 
 
 @pytest.mark.slow
-def test_every_sentence_holds(registry, tmp_path):
-    write_tree(tmp_path, PROJECT)
+@pytest.mark.parametrize(
+    ("makefile", "expected"), [(MAKEFILE, Reader.testing), ("", Reader.python_packages)]
+)
+def test_every_sentence_holds(registry, tmp_path, makefile, expected):
+    write_tree(tmp_path, {**FILES, "Makefile": makefile})
     os.environ.update(INDEX_VARIABLES)
     registry.expose_tool("cli", {"workspace_root": str(tmp_path)})
     registry.expose_tool("environment")
@@ -117,4 +126,4 @@ def test_every_sentence_holds(registry, tmp_path):
         for match, method in matches:
             method(reader, *match.groups())
             followed.add(method)
-    assert followed >= {Reader.afresh, Reader.building, Reader.testing}
+    assert followed >= {Reader.afresh, Reader.building, expected}

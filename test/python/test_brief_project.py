@@ -95,6 +95,13 @@ def test_the_root_of_a_monorepo_shows_each_kind_first(brief):
 def test_a_project_s_own_parts_are_not_listed_but_other_languages_are(brief):
     said = brief(GO | within("tools", GO) | within("ui", NODE) | within("docs", PYTHON))
     assert "Projects in other languages are in ui. " in said
+    said = brief(GO | within("api", PYTHON) | {"pyproject.toml": "[tool.ruff]\n"})
+    assert "Projects in other languages are in api. " in said
+
+
+def test_a_missing_program_is_said_once_with_a_project_that_needs_it(brief):
+    said = brief(within("a", GO) | within("b", GO), BARE)
+    assert re.findall(r"Warning: (.*?) needs go", said) == ["a"]
 
 
 def test_a_manifest_that_only_serves_another_project_is_left_out(brief):

@@ -167,9 +167,11 @@ static void explain_by_projects(struct failure *failure, bool has_failed) {
 
 static void explain_by_repository(struct failure *failure) {
     const struct step *step = failure_caller(failure), *git = step_named(failure->programs, "git");
-    if (git && step_is(step, ONLY_READS))
+    if (git && span_find(failure->run->output, "fatal: ") && !may_run_the_project(step, true))
         step = git;
-    if (!step || host_prepare_commands(failure->probe))
+    else if (!step || !(run_has_failed(failure->run) || may_run_the_project(step, true)))
+        return;
+    if (host_prepare_commands(failure->probe))
         return;
     struct site site = site_for(step);
     if (site.checkout.folders.count)
