@@ -285,6 +285,16 @@ static void say_guides(const struct writer *writer) {
                         arena_format(&brief->probe->arena, "Commands in %s come first", guides));
 }
 
+/* One that compiles nothing mostly calls the tools of the projects below, once they are set up. */
+static bool is_mere_makefile(const struct project *project) {
+    if (!project || project->ecosystem->language || project->next)
+        return false;
+    for (const struct need *need = project->needs; need; need = need->next)
+        if (text_is(need->program, "cc"))
+            return false;
+    return true;
+}
+
 void brief_of_projects(struct brief *brief) {
     struct probe *probe = brief->probe;
     const struct writer writer = {brief, site_of(probe, span_of("")), host_has_sandbox(probe)};
@@ -294,10 +304,14 @@ void brief_of_projects(struct brief *brief) {
     say_guides(&writer);
     say_repository(&writer, checkout);
     struct project *projects = projects_nearest(probe, checkout);
-    say_nearest(&writer, projects);
     struct subprojects found = subprojects_find(probe, checkout);
     bool has_test = projects_have_test(projects, false);
+    bool comes_last = found.count && is_mere_makefile(projects);
+    if (!comes_last)
+        say_nearest(&writer, projects);
     list_subprojects(&writer, &found, has_test ? projects : NULL);
     if (!has_test)
         say_subprojects(&writer, &found);
+    if (comes_last)
+        say_nearest(&writer, projects);
 }

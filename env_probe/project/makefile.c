@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* These change tracked files or the machine, so an `all` that runs one is more than a build. */
+static const char chores[] = "format fmt lock install deploy publish release";
+
 /* What follows the colon of a target's rule, up to any comment. Its start is NULL without one. */
 static struct span prerequisites_of(const char *makefile, const char *target) {
     struct span line;
@@ -63,7 +66,7 @@ void makefile_add_lines(struct project *project, const char *makefile) {
     if (has_build_target(makefile))
         project->build.text = "make build";
     else if (first_target(probe, makefile, "all"))
-        project->build.text = "make all";
+        project->build.text = depends_on(probe, makefile, "all", chores) ? NULL : "make all";
     else if (first_target(probe, makefile, "default") || strstr(makefile, "$(CC)") ||
              strstr(makefile, "$(CXX)") || strstr(makefile, "\tcc ") ||
              strstr(makefile, "\tgcc ") || strstr(makefile, "CFLAGS"))

@@ -104,6 +104,13 @@ def test_a_missing_program_is_said_once_with_a_project_that_needs_it(brief):
     assert re.findall(r"Warning: (.*?) needs go", said) == ["a"]
 
 
+def test_a_makefile_that_only_calls_the_projects_comes_after_them(brief):
+    said = brief({"Makefile": "all: lint format lock\ntest:\n\tmake -C a\n", **within("a", GO)})
+    assert re.search(r"Project a \(Go\).*Project \(make\): test with `make test`", said)
+    said = brief({"Makefile": "test:\n\t$(CC) a.c && ./a.out\n", **within("a", GO)})
+    assert re.search(r"Project \(make\).*Project a \(Go\)", said)
+
+
 def test_a_manifest_that_only_serves_another_project_is_left_out(brief):
     assert "npm" not in brief({**GO, "package.json": '{"devDependencies": {"prettier": "3"}}'})
 
