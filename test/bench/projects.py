@@ -55,7 +55,9 @@ def npm_project(count):
     files["package-lock.json"] = lock({"": manifest, **packages})
     files |= {f"{folder}/package.json": json.dumps(entry) for folder in packages}
     files["node_modules/.package-lock.json"] = lock(packages)
-    return repository(f"npm{count}", files)
+    folder = repository(f"npm{count}", files)
+    (folder / "package-lock.json").touch()  # One that is older than the install is not read.
+    return folder
 
 
 def uv_project(count):
