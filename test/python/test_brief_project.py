@@ -136,6 +136,21 @@ def test_the_project_has_room_beside_a_host_s_longest_note(brief):
         assert part in said
 
 
+def test_a_fix_that_is_the_setup_is_not_given_twice(brief):
+    os.environ["NODE_ENV"] = "production"
+    manifest = json.dumps({"scripts": {"test": "jest"}, "devDependencies": {"jest": "29"}})
+    said = brief({"package.json": manifest, "node_modules/.keep": ""})
+    assert re.search("devDependencies. Fix: the setup below. .*set up with `.*include=dev`", said)
+
+
+def test_a_project_without_room_is_left_out_whole(brief):
+    names = [letter * 45 for letter in "abc"]
+    files = {path: text for name in names for path, text in within(name, CMAKE).items()}
+    said = brief(files, command_note="n" * 100)
+    assert [name in said for name in names] == [True] * 3
+    assert said.count("set up with `") == said.count("test with `") == 1
+
+
 def test_missing_programs_share_one_install(brief):
     warning = "needs cmake, cc, make: not installed. Fix: `apt-get install -y cmake "
     assert re.search(re.escape(warning) + r"[\w -]+`", brief(CMAKE, BARE))

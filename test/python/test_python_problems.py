@@ -174,7 +174,7 @@ def test_a_python_that_is_too_old(answer, tree, home, files, source):
     newer = write_tree(home / ".pyenv/versions/3.19.0/bin", {"python3": SCRIPT}) / "python3"
     assert answer(project)["commands"]["setup"].startswith(f"{newer} -m venv .venv")
     venv_with(project / ".venv")
-    assert answer(project)["problems"][0]["fix"] == f"make it anew with {newer}"
+    assert answer(project)["problems"][0]["fix"] == f"use {newer} to make it anew"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@
 enum { MAX_FOLDERS = 3 };
 
 /* Behind a pipe, one of these is all that shows a failure. */
-static const char *const words_of_failure[] = {"error:", "Error", "ERROR", "fatal:", "not found"};
+static const char *const words_of_failure[] = {"error:",   "Error:", "ERROR",
+                                               "] Error ", "fatal:", "not found"};
 
 static bool is_in_word(char letter) {
     return text_is_letter(letter) || text_is_digit(letter) || letter == '_';

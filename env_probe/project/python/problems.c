@@ -93,7 +93,7 @@ static void examine_age(const struct python_project *python) {
                     &probe->arena,
                     "the project's environment has Python %s, which is older than %s asks for",
                     version, check.source),
-                .advice = arena_format(&probe->arena, "make it anew with %s",
+                .advice = arena_format(&probe->arena, "use %s to make it anew",
                                        other.path ? other.typed : "a later Python"),
                 .signs = texts_split(&probe->arena, signs_of_age, '|'),
                 .programs = check.programs,
