@@ -11,7 +11,7 @@ EVENTS = Path(__file__).resolve().parents[1] / "cases/events/claude.jsonl"
 FAILURES = {
     "a missing program": "python pkg0/part0/file0.py",
     "a missing module": "python3 -c 'import bs4'",
-    "a wrong directory": "cat part9/last.py",
+    "a wrong directory": "cd pkg0/part0 && cat pkg9/part9/last.py",
     "a missing makefile": "make",
 }
 
