@@ -10,6 +10,13 @@
 /* With these, `uv run` leaves the project's environment aside. */
 static const char uv_options_to_leave[] = "--active --isolated --no-project --script";
 
+struct site python_site(const struct failure *failure, const struct step *step) {
+    struct site site = failure_site(failure, step);
+    if (site.checkout.folders.count)
+        site.checkout = checkout_innermost(site.probe, site.checkout, site.checkout.directory);
+    return site;
+}
+
 static struct python in_own_venv(const struct site *site) {
     struct probe *probe = site->probe;
     struct venv own = venv_of_project(probe, &site->checkout);
@@ -19,7 +26,7 @@ static struct python in_own_venv(const struct site *site) {
 }
 
 static struct python of_runner(const struct failure *failure, const struct step *step) {
-    struct site site = failure_site(failure, step);
+    struct site site = python_site(failure, step);
     const struct python_project *owner = python_project_near(failure->probe, &site.checkout);
     struct texts options = texts_split(&failure->probe->arena, uv_options_to_leave, ' ');
     for (size_t i = 0; i < options.count; i++)
@@ -70,7 +77,7 @@ struct python python_of_line(const struct failure *failure, const struct step **
     struct python python = {0}, found;
     if (!caller || caller->runner || step_is(caller, OWN_ENVIRONMENT))
         return caller ? python_that_ran(failure, caller) : python;
-    struct site site = failure_site(failure, NULL);
+    struct site site = python_site(failure, NULL);
     struct python own = in_own_venv(&site);
     /* A makefile or a script may choose the venv itself. Its path then shows in the output. */
     if (own.prefix && !python_that_ran(failure, caller).name &&

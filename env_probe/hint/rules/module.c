@@ -42,7 +42,7 @@ static void explain(struct failure *failure) {
      */
     if (!python.library || python_module(&path, module).state == MODULE_FOUND)
         return;
-    struct site site = failure_site(failure, direct);
+    struct site site = python_site(failure, direct);
     /* With a dot, the name may be that of a missing part of a package that was found. */
     if (failure->name[strlen(module)] && site_walk(&site, module).error == 0)
         return;

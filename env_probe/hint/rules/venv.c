@@ -6,6 +6,7 @@
 
 #include "env_probe/cure/python_cure.h"
 #include "env_probe/hint/files.h"
+#include "env_probe/hint/which_python.h"
 #include "env_probe/read/path.h"
 
 /* The path is taken from the line, so a message need only be of the right kind. */
@@ -106,7 +107,7 @@ static void explain_step(struct failure *failure, const struct step *step) {
     if (!folder || !step->directory || step->is_computed || !text_is(path_base(bin), "bin") ||
         !text_among(path_base(folder), venv_names) || !span_find(failure->message, path))
         return;
-    struct site site = failure_site(failure, step);
+    struct site site = python_site(failure, step);
     folder += span_starts(span_of(folder), "./") ? strlen("./") : 0;
     struct cure cure = cure_for(&(struct absence){site, folder, path_base(path),
                                                   python_project_near(probe, &site.checkout)});

@@ -34,7 +34,7 @@ static const char *first_folder(const struct site *site, const struct step *step
 
 static struct problem of_step(const struct failure *failure, const struct step *step,
                               const struct python_project *owner) {
-    struct site site = failure_site(failure, step);
+    struct site site = python_site(failure, step);
     struct python python = python_that_ran(failure, step);
     struct test_start start = {python.name, NULL, site.start, true};
     if (!text_among(step->name, pytest_names)) {
@@ -49,7 +49,7 @@ static struct problem of_step(const struct failure *failure, const struct step *
 /* make prints each command of a recipe. Only one that starts with a bare name leaves it to PATH. */
 static struct problem of_make(const struct failure *failure, const struct step *step,
                               const struct python_project *owner) {
-    struct site site = failure_site(failure, step);
+    struct site site = python_site(failure, step);
     const char *makefile = site_text(&site, "Makefile");
     struct python python;
     if (!makefile || may_choose_copy(span_of(makefile)) || strstr(makefile, "PATH") ||
@@ -75,7 +75,7 @@ static void explain_step(struct failure *failure, const struct step *step) {
         python_is_name(span_of(step->name)) && (step_is(step, RUNS_TESTS) || step_script(step));
     if (!step->directory || !(is_make || is_python || text_among(step->name, pytest_names)))
         return;
-    struct site site = failure_site(failure, step);
+    struct site site = python_site(failure, step);
     const struct python_project *owner = python_project_near(failure->probe, &site.checkout);
     if (!owner)
         return;
