@@ -7,6 +7,7 @@ import json
 import pytest
 
 from helpers import SCRIPT, link, program, run, write_tree
+from jaato_environment import Environment
 from python_projects import (
     EXTRA,
     FLAT,
@@ -247,3 +248,21 @@ def test_a_filled_venv_needs_its_missing_manager_only_to_add_a_package(answer, t
     found = answer(project)
     assert found["commands"]["test"] == ".venv/bin/python -m pytest tests"
     assert " install uv && .uv-tool/bin/uv add NAME" in json.dumps(found)
+
+
+@pytest.mark.parametrize(
+    ("files", "add"),
+    [(FILES, ".venv/bin/python -m pip install"), (WITH_UV, "uv add"), (WITH_POETRY, "poetry add")],
+)
+def test_all_give_one_way_to_add_a_package(tree, home, monkeypatch, files, add):
+    project = tree(files)
+    write_tree(venv_with(filled(project / ".venv", project)), {"pip.py": ""})
+    tools = write_tree(home / "bin", {"uv": SCRIPT, "poetry": SCRIPT})
+    monkeypatch.setenv("PATH", f"{tools}:/usr/bin:/bin")
+    here = Environment(shell="/bin/dash", workspace=project)
+    line, output = "python3 -c 'import cv2'", "ModuleNotFoundError: No module named 'cv2'\n"
+    assert here.get("python")["install"] == add
+    assert here.get("workspace")["add_package"] == f"{add} NAME"
+    assert f"`{add} NAME`" in here.brief()
+    assert f"{add} opencv" in json.dumps(here.check(line))
+    assert f"{add} opencv" in here.hint(line, output=output, status=1)

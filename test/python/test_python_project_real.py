@@ -138,9 +138,12 @@ def test_an_application_with_unittest_and_a_capped_version(made):
     assert "-m unittest" in prove(project, "deep.py")["test"]
 
 
-def test_uv_s_lock_without_uv(made, enter):
-    folder = made(pyproject(PACKAGE + GROUP, IN_SRC | OLD_SIX), LOCK_OLD_SIX, "uv").folder
-    prove(enter(folder))
+def test_uv_s_lock_without_uv_or_the_pinned_python(made, enter):
+    before = f"{LOCK_OLD_SIX} && echo 3.19 >.python-version"
+    folder = made(pyproject(PACKAGE + GROUP, IN_SRC | OLD_SIX), before, "uv").folder
+    project = enter(folder)
+    prove(project)
+    project.must_work(project.answer()["add_package"].replace("NAME", "idna"))
     assert not (folder / ".venv/bin/uv").exists()
 
 

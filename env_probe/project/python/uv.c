@@ -127,8 +127,8 @@ void uv_describe(struct python_project *python) {
                          ? arena_format(arena, "UV_PROJECT_ENVIRONMENT=venv %s", manager.typed)
                          : manager.typed;
     const char *frozen = python->lock ? " --frozen" : "";
-    const char *options =
-        arena_format(arena, "%s%s", set_options(python), python_option(python, manager));
+    const char *with_python = python_option(python, manager);
+    const char *options = arena_format(arena, "%s%s", set_options(python), with_python);
     /* A plain sync would remove what the user has added, such as the packages of other extras. */
     const char *inexact = python->python.library ? " --inexact" : "";
     const char *sync = arena_format(arena, "%s sync%s%s%s", uv, frozen, inexact, options);
@@ -136,7 +136,7 @@ void uv_describe(struct python_project *python) {
     python->prepare = manager.fetch;
     project->setup.text = lines_then(arena, lines_then(arena, manager.fetch, sync),
                                      lines_hide_egg_info(python, venv));
-    project->add.text = arena_format(arena, "%s add", uv);
+    project->add.text = arena_format(arena, "%s add%s", uv, with_python);
     /* Without the options of `setup`, a sync on the way could undo it. */
     const char *runner = arena_format(arena, "%s run%s", uv, *options ? " --no-sync" : frozen);
     python->runner = manager.fetch ? NULL : runner;
