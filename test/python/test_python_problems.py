@@ -263,6 +263,6 @@ def test_all_give_one_way_to_add_a_package(tree, home, monkeypatch, files, add):
     line, output = "python3 -c 'import cv2'", "ModuleNotFoundError: No module named 'cv2'\n"
     assert here.get("python")["install"] == add
     assert here.get("workspace")["add_package"] == f"{add} NAME"
-    assert f"`{add} NAME`" in here.brief()
+    assert f"`{add} NAME`" in here.get("brief")
     assert f"{add} opencv" in json.dumps(here.check(line))
     assert f"{add} opencv" in here.hint(line, output=output, status=1)

@@ -135,7 +135,7 @@ static void examine_lock(const struct python_project *python) {
             python->lock),
         .fix = project->setup,
         .symptoms =
-            texts_split(arena, "Traceback ImportError AttributeError TypeError failed", ' '),
+            texts_split(arena, "Traceback ImportError AttributeError TypeError failed ERROR", ' '),
         .programs = arena_format(arena, "%s poetry .poetry-tool/bin/poetry",
                                  python_programs(python, &python->python)),
     };
