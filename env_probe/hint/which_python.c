@@ -62,13 +62,25 @@ static struct python of_named_venv(const struct step *step) {
     return python.kind == PYTHON_VENV ? python : (struct python){0};
 }
 
+/* Where a venv's path is long or has a space, its scripts start with #!/bin/sh. */
+static struct python of_venv_on_path(const struct step *step) {
+    struct python usual = python_find(step->probe);
+    const char *folder = path_parent(step->probe, step_program(step).path);
+    bool is_beside = folder && usual.kind == PYTHON_VENV &&
+                     text_is(path_parent(step->probe, usual.executable), folder);
+    return is_beside ? usual : (struct python){0};
+}
+
 struct python python_that_ran(const struct failure *failure, const struct step *step) {
     struct python python = {0};
     if (step_is(step, OWN_ENVIRONMENT))
         return python;
     if (step->runner)
         return of_runner(failure, step);
-    return python_of_step(step, &python) ? python : of_named_venv(step);
+    if (python_of_step(step, &python))
+        return python;
+    python = of_named_venv(step);
+    return python.name ? python : of_venv_on_path(step);
 }
 
 struct python python_of_line(const struct failure *failure, const struct step **direct) {
