@@ -264,5 +264,5 @@ def test_all_give_one_way_to_add_a_package(tree, home, monkeypatch, files, add):
     assert here.get("python")["install"] == add
     assert here.get("workspace")["add_package"] == f"{add} NAME"
     assert f"`{add} NAME`" in here.get("brief")
-    assert f"{add} opencv" in json.dumps(here.check(line))
+    assert f"{add} opencv" in json.dumps(here.get("check", command=line))
     assert f"{add} opencv" in here.hint(line, output=output, status=1)

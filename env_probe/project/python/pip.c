@@ -195,8 +195,7 @@ void pip_describe(struct python_project *python) {
         return;
     project->is_set_up = is_active_filled;
     const char *install = python->is_path_borrowed ? NULL : python_install_for_itself(active);
-    if (is_active_filled || (install && may_fill(python, active)))
-        use(python, active, install);
-    else if (!use_new_venv(python) && install)
+    bool prefers_active = is_active_filled || (install && may_fill(python, active));
+    if (prefers_active || (!use_new_venv(python) && install))
         use(python, active, install);
 }
