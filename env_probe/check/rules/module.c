@@ -21,7 +21,7 @@ static void report(const struct step *step, const struct python_run *run, struct
                 (struct finding){.kind = FINDING_MODULE,
                                  .word = texts_join(arena, &modules, ", "),
                                  .why = cure.why,
-                                 .fix = cure.fix,
+                                 .fix = cure.is_obvious && step->line->has_run ? NULL : cure.fix,
                                  .is_news = cure.is_news,
                                  .names = modules,
                                  .unsure = step->changed & CHANGED_INSTALLED},
