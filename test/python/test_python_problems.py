@@ -266,3 +266,80 @@ def test_all_give_one_way_to_add_a_package(tree, home, monkeypatch, files, add):
     assert f"`{add} NAME`" in here.get("brief")
     assert f"{add} opencv" in json.dumps(here.get("check", command=line))
     assert f"{add} opencv" in here.hint(line, output=output, status=1)
+
+
+@pytest.fixture
+def told(home, monkeypatch):
+    """The hint for an error, with these programs on PATH."""
+
+    def telling(folder, line, output, tools=""):
+        first = write_tree(home / "bin", dict.fromkeys(tools.split(), SCRIPT))
+        monkeypatch.setenv("PATH", f"{first}:/usr/bin:/bin")
+        monkeypatch.setenv("HOME", str(home))
+        here = Environment(shell="/bin/dash", workspace=folder)
+        return here.hint(line, output=output, status=1)
+
+    return telling
+
+
+NO_CV2 = "ModuleNotFoundError: No module named 'cv2'\n"
+
+
+def test_a_manager_that_is_not_on_path(told, tree):
+    project, output = tree(WITH_UV), "dash: 1: uv: not found\n"
+    assert "the fix puts it at .uv-tool/bin/uv. Fix: python3 -m" in told(project, "uv sync", output)
+    write_tree(project, {".uv-tool/bin/uv": SCRIPT})
+    assert told(project, "uv sync", output).endswith("Fix: use .uv-tool/bin/uv")
+    assert told(project, "cd tests && uv sync", output).endswith("use ../.uv-tool/bin/uv")
+
+
+def test_what_only_poetry_s_environment_has(told, tree, home, monkeypatch):
+    project = tree(WITH_POETRY)
+    digest = base64.urlsafe_b64encode(hashlib.sha256(bytes(project)).digest()).decode()[:8]
+    monkeypatch.setenv("POETRY_VIRTUALENVS_PATH", str(home / "all"))
+    venv = filled(home / f"all/deep-{digest}-py3.2", project)
+    write_tree(venv, {"bin/flake8": SCRIPT})
+    hint = told(project, "flake8", "dash: 1: flake8: not found\n", "poetry")
+    assert hint.endswith("Fix: put poetry run before the command")
+    assert "poetry add" in told(project, "poetry run python a.py", NO_CV2, "poetry")
+
+
+def test_poetry_runs_tests_in_the_active_venv_of_another_checkout(told, tree, monkeypatch):
+    main = tree(WITH_POETRY)
+    monkeypatch.setenv("VIRTUAL_ENV", str(filled(main / ".venv", main)))
+    hint = told(tree(WITH_POETRY), "poetry run pytest", "1 failed in 0.1s\n", "poetry")
+    assert "imports deep from another checkout" in hint
+
+
+def test_a_program_of_a_moved_venv(told, tree):
+    old, new = tree({}), tree({})
+    venv_with(old / ".venv")
+    write_tree((old / ".venv").rename(new / ".venv"), {"bin/pytest": SCRIPT})
+    hint = told(new, "pytest", "dash: 1: pytest: not found\n")
+    assert hint.endswith("old path. Fix: use .venv/bin/python -m pytest")
+
+
+def test_an_unknown_hook_with_this_checkout_s_record_is_no_wrong_copy(answer, tree):
+    project = write_tree(tree({}) / "my project", FILES)
+    site = venv_with(filled(project / ".venv", project))
+    write_tree(site, {"deep.pth": "import an_unknown_hook\n"})
+    assert causes(answer(project)) == {}
+
+
+@pytest.mark.parametrize(
+    ("tools", "setup"),
+    [("uv", "uv venv "), ("pip", "python3 -m venv --without-pip "), ("", "python3 -m venv .venv")],
+)
+def test_a_python_without_ensurepip(ask, tree, tools, setup):
+    files = {"usr/bin/python3": {"exe": "compiled"}, "usr/lib/python3.11/os.py": ""}
+    more = {"uv": {"usr/bin/uv": {"exe": "compiled"}}, "pip": {"usr/lib/python3.11/pip.py": ""}}
+    system = files | more.get(tools, {}) | {"usr/lib/python3.11/EXTERNALLY-MANAGED": ""}
+    found = ask("workspace", system, env={"PATH": "/usr/bin"}, workspace_path=tree(FILES))
+    assert found["commands"]["setup"].startswith(setup)
+    assert ("no_venv_module" in causes(found)) == (not tools)
+
+
+def test_poetry_owns_a_project_that_ignores_its_lock_file(answer, tree):
+    project = tree({".gitignore": "poetry.lock\n", **pyproject(POETRY + POETRY_DEV)})
+    run(program("git"), "init", "-q", project)
+    assert answer(project, "poetry")["commands"]["setup"] == "poetry install"

@@ -83,6 +83,7 @@ HATCH = '[tool.hatch.envs.test]\nfeatures = ["fast"]\ndependencies = ["pytest-mo
         (tox("deps =\n  {[base]deps}\n  py27: mock\n[base]\ndeps = pytest<9"), ". 'pytest<9'"),
         (tox("deps =\n  -r{toxinidir}/ci.txt\n  codecov") | {"ci.txt": "pytest"}, "-e ."),
         (tox("deps = pytest\ncommands = pip install -e .[fast]"), "'.[fast]' pytest"),
+        (pyproject(MORE + GROUP) | tox("dependency_groups = dev"), "-e . --group dev"),
         (pyproject(MORE + HATCH), "'.[fast]' pytest-mock"),
         (workflow("test", "uv sync --extra fast"), "'.[fast]' pytest"),
         (workflow("test-docs", "uv sync --extra fast"), "-e . pytest"),
@@ -117,6 +118,8 @@ def test_setup_brings_what_the_project_s_own_recipes_install(lines, files, argum
         ({"test_it.py": UNITTESTS["tests/test_it.py"]}, "-m unittest"),
         (UNITTESTS | {"tests/test_b.py": "\ndef test_b(): pass"}, "-m pytest tests"),
         (UNITTESTS | {"tests/more/test_b.py": ""}, "-m pytest tests"),
+        ({"test_it.py": ""}, "-m pytest"),
+        (TESTS | {"pytest.ini": "[pytest]\ntestpaths = tests"}, "-m pytest"),
         ({"runtests.py": ""}, "runtests.py"),
         ({"deep/test/__main__.py": ""}, "-m deep.test"),
         (
