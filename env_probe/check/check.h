@@ -21,6 +21,7 @@ struct finding {
     const char *why;
     const char *fix;    /* NULL if we know none. */
     bool is_news;       /* `why` is worth a hint even without a fix. */
+    bool is_obvious;    /* Whoever has seen the error knows as much, so it is no hint. */
     bool silent;        /* The command exits with 0, and does the wrong thing. */
     struct texts names; /* What the command's output would name: a program, a module, a script. */
     /*

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "env_probe/detect/install/install.h"
+#include "env_probe/detect/python/python_modules.h"
 #include "env_probe/project/java/wrapper.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/process.h"
@@ -71,6 +72,10 @@ struct cure cure_for_program(const struct site *site, const char *name) {
         return (struct cure){0};
     for (size_t i = 0; i < COUNT_OF(cures); i++) {
         struct cure cure = cures[i](site, name);
+        /* In a folder that we do not know, a project may well have its own copy of such a tool. */
+        if (cure.why && !cure.is_installed && !site->checkout.folders.count &&
+            python_package_of_program(name))
+            return (struct cure){0};
         if (cure.why)
             return cure;
     }

@@ -145,14 +145,15 @@ static struct python python_of_stray_pip(const struct lack *lack) {
     return path ? python_at(probe->system, pip.name, path) : (struct python){0};
 }
 
-/* An import's name can be a stranger's package, so only the place for packages can be news. */
+/* The name may be misspelt, or a stranger's package, so only the place for packages can be news. */
 static struct cure for_unknown_package(const struct python *python, const char *why, bool is_news) {
     struct probe *probe = python->tree.probe;
+    const char *way = cure_by_pip(python);
     const char *usual =
         arena_format(&probe->arena, "%s -m pip install", shell_path(probe, python->name));
     return (struct cure){
-        arena_format(&probe->arena, "%s; the name of the package to install is unknown", why),
-        .fix = cure_by_pip(python),
+        arena_format(&probe->arena, "%s, and no package is known to bring it", why),
+        .fix = way ? arena_format(&probe->arena, "if you know one that does, %s", way) : NULL,
         .is_obvious = !is_news && text_is(python_advice(python).command, usual)};
 }
 

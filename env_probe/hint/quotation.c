@@ -76,15 +76,17 @@ static void add_logs(const struct site *site, struct texts *files) {
 }
 
 /*
- * Whether a file holds the very message: one that the line names, a Python file that the output
- * names or, if the line worked, a log. A command that failed may well have failed before, and left
- * the same message in its log.
+ * Whether a file holds the very message: one that the line or its Python script names, a Python
+ * file that the output names or, if the line worked, a log. A command that failed may well have
+ * failed before, and left the same message in its log.
  */
 static bool is_in_a_file(const struct failure *failure) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, NULL);
     struct texts files = {0};
     add_named_files(&probe->arena, span_copy(&probe->arena, site.line), ".", &files);
+    if (site.caller && span_ends(span_of(site.caller), ".py"))
+        add_named_files(&probe->arena, site_text(&site, site.caller), ".log", &files);
     if (run_has_failed(failure->run))
         add_named_files(&probe->arena, span_copy(&probe->arena, failure->run->output), ".py",
                         &files);

@@ -23,6 +23,7 @@ static void report(const struct step *step, const struct python_run *run, struct
                                  .why = cure.why,
                                  .fix = cure.is_obvious && step->line->has_run ? NULL : cure.fix,
                                  .is_news = cure.is_news,
+                                 .is_obvious = cure.is_obvious,
                                  .names = modules,
                                  .unsure = step->changed & CHANGED_INSTALLED},
                 can_swap ? &(struct edit){step->words->source, cure.replacement} : NULL);

@@ -6,6 +6,7 @@
 
 #include "env_probe/check/rules/syntax.h"
 #include "env_probe/detect/program/startup.h"
+#include "env_probe/read/binary.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 #include "env_probe/read/search_path.h"
@@ -121,6 +122,13 @@ static void judge_startup(const struct step *step, const char *path) {
     step_report(step, finding, NULL);
 }
 
+/* With an execute bit, any other file would be run as a shell script, whatever it holds. */
+static bool is_meant_to_run(const struct step *step, const char *path) {
+    struct binary_start start;
+    return span_ends(span_of(path), ".sh") || (binary_start(step->probe->real, path, &start) == 0 &&
+                                               (start.script.length || start.elf.bits));
+}
+
 static void judge_file(const struct step *step, const char *path) {
     struct tree tree = step->probe->real;
     struct sys_file file;
@@ -130,7 +138,8 @@ static void judge_file(const struct step *step, const char *path) {
     else if (step->as_other_user)
         return;
     else if (!error && file_may_execute(tree, path) == EACCES)
-        report(step, "it is not executable", fix_for_file(step, "chmod +x", path), NULL);
+        report(step, "it is not executable",
+               is_meant_to_run(step, path) ? fix_for_file(step, "chmod +x", path) : NULL, NULL);
     else
         judge_startup(step, path);
 }

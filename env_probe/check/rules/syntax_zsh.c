@@ -63,9 +63,12 @@ static const char *fix_for_glob(const struct step *step, const struct argument *
         (step_is(step, ONLY_READS) && other_glob_matches(step, word)))
         return arena_format(&step->probe->arena, "let it match none: %s(N)",
                             span_copy(&step->probe->arena, word->source));
+    /* Once it is quoted, git would match it in every folder, and tee would make such a file. */
+    bool is_harmless = step_is(step, ONLY_READS) || text_is(step->name, "rm");
     const struct step *first = step->line->programs;
     bool is_alone = first && !first->next_program;
-    return is_alone && step_is(step, TAKES_FILES | INTERPRETER) ? NULL : fix_by_quotes(step, word);
+    return is_harmless && !(is_alone && step_is(step, TAKES_FILES)) ? fix_by_quotes(step, word)
+                                                                    : NULL;
 }
 
 static void judge_glob(const struct step *step, const struct argument *argument) {

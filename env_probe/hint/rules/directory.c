@@ -74,11 +74,20 @@ static bool must_exist(const struct step *command, const struct shell_word *word
     return is_file_operand(command, word);
 }
 
+/* An earlier command may have moved or removed the file, which then was meant in this folder. */
+static bool follows_only_readers(const struct failure *failure, const struct step *command) {
+    const struct step *each = failure->programs;
+    while (each != command && (each->is_builtin || only_reads(each)))
+        each = each->next_program;
+    return each == command;
+}
+
 static void explain_word(struct failure *failure, const struct step *command,
                          const struct shell_word *word) {
     struct probe *probe = failure->probe;
     const char *path = path_in_word(&probe->arena, word);
-    if (!path || !names(failure->message, path) || !must_exist(command, word))
+    if (!path || !names(failure->message, path) || !must_exist(command, word) ||
+        !follows_only_readers(failure, command))
         return;
     struct site site = failure_site(failure, command);
     const char *base = site_base_above(&site, path);

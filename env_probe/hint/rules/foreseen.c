@@ -160,7 +160,7 @@ static void explain(struct failure *failure) {
     size_t told = 0;
     for (size_t i = 0; !verdict.limit && i < verdict.count; i++) {
         const struct finding *finding = &verdict.findings[i];
-        if (had_fallback(failure, step_of(failure, finding)))
+        if (finding->is_obvious || had_fallback(failure, step_of(failure, finding)))
             continue;
         /* Such a problem appears only once the earlier ones are fixed: tell it if they all were. */
         if (finding->follows_fix ? !told || told != i : !run_confirms(failure, finding))

@@ -29,17 +29,24 @@ bool output_lacks_module(struct span output, const struct texts *modules) {
     return false;
 }
 
+/* The code caught the error and printed it, if another ends the run that is not chained to it. */
+static bool was_survived(const struct failure *failure) {
+    struct span output = failure->run->output;
+    struct span rest = span_from(output, (size_t)(failure->message.start - output.start));
+    return span_find(rest, "\nTraceback (most recent call last):") &&
+           !span_find(rest, "above exception") && !step_is(failure_caller(failure), RUNS_TESTS);
+}
+
 static void explain(struct failure *failure) {
     struct arena *arena = &failure->probe->arena;
     const char *module = arena_copy(arena, failure->name, strcspn(failure->name, "."));
     const struct step *direct = NULL;
     struct python python = python_of_line(failure, &direct);
-    if (!python.name || !span_is_word(span_of(module), "_") ||
+    if (!python.name || !span_is_word(span_of(module), "_") || was_survived(failure) ||
         had_fallback(failure, step_named(failure->programs, "python python3")))
         return;
     struct python_path path = python_path_of(&python, &(struct python_launch){0});
-    /* An import hook that we do not know might have supplied it. The traceback shows that none did.
-     */
+    /* The traceback shows that no import hook supplied it, whether or not we know the hooks. */
     if (!python.library || python_module(&path, module).state == MODULE_FOUND)
         return;
     struct site site = python_site(failure, direct);

@@ -5,8 +5,8 @@
 
 #include "env_probe/read/path.h"
 
+static const char *const from_plain_shells[] = {"#: %: not found", NULL}; /* dash, ash, ksh */
 static const char *const from_searchers[] = {
-    "#: %: not found",                    /* dash, ash, ksh */
     "#: %: command not found",            /* bash, sudo */
     "#: command not found: %",            /* zsh */
     "#: %: inaccessible or not found",    /* mksh */
@@ -49,9 +49,21 @@ static void explain_name(struct failure *failure) {
                                        .is_proven = command != NULL});
 }
 
+/* In a sourced .env, the name is the second word of a value that lacks its quotes. */
 static void explain_search(struct failure *failure) {
-    if (!span_find(failure->message, "type: ") && !span_find(failure->message, "hash: "))
+    struct span message = failure->message;
+    if (!span_find(message, "type: ") && !span_find(message, "hash: ") &&
+        !span_find(message, ".env"))
         explain_name(failure);
+}
+
+/* Any program may say "not found" of its data. A shell gives its name, or a line's number. */
+static void explain_plain_shell(struct failure *failure) {
+    const char *message = span_copy(&failure->probe->arena, failure->message);
+    size_t length = strlen(message) - strlen(failure->name) - strlen(": not found");
+    const char *signature = arena_copy(&failure->probe->arena, message, length);
+    if (strpbrk(signature, "0123456789") || strstr(signature, "sh: "))
+        explain_search(failure);
 }
 
 static void explain_start(struct failure *failure) {
@@ -77,6 +89,7 @@ static void explain_subprocess(struct failure *failure) {
 }
 
 const struct rule program_rules[] = {
+    {AFTER_ERROR, from_plain_shells, explain_plain_shell},
     {AFTER_ERROR, from_searchers, explain_search},
     {AFTER_ERROR, from_starters, explain_start},
     {AFTER_ERROR, from_python, explain_subprocess},
