@@ -77,6 +77,11 @@ static struct cure by_setup(const struct site *site, const struct project *proje
                            why, node->omission, project->manager);
     else if (ran_an_install(site))
         return (struct cure){0};
+    if (span_starts(span_of(node->typed), "npx ") &&
+        program_find(site->probe, "npx").state == PROGRAM_MISSING)
+        return (struct cure){
+            arena_format(&site->probe->arena, "%s, and %s is missing", why, project->manager),
+            .is_news = true};
     return (struct cure){.why = why, .fix = project_typed(project, project->setup, site->start)};
 }
 

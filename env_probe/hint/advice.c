@@ -75,10 +75,13 @@ bool hint_give(struct failure *failure, struct advice advice) {
             (add(failure, advice.word, advice.why, NULL) || add(failure, NULL, advice.why, NULL)));
 }
 
-bool had_fallback(const struct failure *failure, const struct step *command) {
+bool has_fallback(const struct step *command) {
     return command && command->command->link == SHELL_OR && command->next_program &&
-           !run_has_failed(failure->run) &&
            !text_among(command->next_program->name, ": echo exit printf true");
+}
+
+bool had_fallback(const struct failure *failure, const struct step *command) {
+    return has_fallback(command) && !run_has_failed(failure->run);
 }
 
 static bool may_start_others(const struct step *step) {

@@ -57,7 +57,9 @@ struct advice {
  */
 bool hint_give(struct failure *failure, struct advice advice);
 
-/* Whether the line found its own cure for this command, as `python a.py || python3 a.py` does. */
+/* Whether the line has its own cure for this command, as `python a.py || python3 a.py` has. */
+bool has_fallback(const struct step *command);
+/* Whether it has one, and worked. */
 bool had_fallback(const struct failure *failure, const struct step *command);
 
 /* Of the programs that may start others, the last: an earlier failure would have ended `a && b`. */

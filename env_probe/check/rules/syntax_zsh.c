@@ -58,13 +58,11 @@ static const char *fix_for_glob(const struct step *step, const struct argument *
         return fix_by_quotes(step, word);
     if (step->guarded && step->discards_errors)
         return NULL;
-    /* Without one of its operands, a program that writes might take another for its target. */
-    if (step->command->kind == SHELL_FOR ||
-        (step_is(step, ONLY_READS) && other_glob_matches(step, word)))
+    /* Once it is quoted, git would match it in every folder. Without it, mv has another target. */
+    bool is_harmless = step_is(step, ONLY_READS) || text_is(step->name, "rm");
+    if (step->command->kind == SHELL_FOR || (is_harmless && other_glob_matches(step, word)))
         return arena_format(&step->probe->arena, "let it match none: %s(N)",
                             span_copy(&step->probe->arena, word->source));
-    /* Once it is quoted, git would match it in every folder, and tee would make such a file. */
-    bool is_harmless = step_is(step, ONLY_READS) || text_is(step->name, "rm");
     const struct step *first = step->line->programs;
     bool is_alone = first && !first->next_program;
     return is_harmless && !(is_alone && step_is(step, TAKES_FILES)) ? fix_by_quotes(step, word)
@@ -80,8 +78,11 @@ static void judge_glob(const struct step *step, const struct argument *argument)
         /* zsh names the word, in which a variable may stand for any text. */
         const char *unknown = strrchr(word->text, *SHELL_UNKNOWN_PART);
         struct syntax_row row = zsh_rows[NO_MATCH];
-        row.word = span_copy(&step->probe->arena, word->source);
-        row.fix = fix_for_glob(step, argument);
+        /* A URL's query may hold a key, so it is not repeated. */
+        bool has_query = strchr(word->text, '?') && strchr(word->text, '=');
+        row.word = has_query ? "?" : span_copy(&step->probe->arena, word->source);
+        row.fix =
+            has_query ? "put the word that has it in double quotes" : fix_for_glob(step, argument);
         report_if_shown(step, &row,
                         unknown ? unknown + 1
                                 : arena_format(&step->probe->arena, "found: %s", word->text));

@@ -38,9 +38,10 @@ static bool is_read_by_shell(const struct failure *failure) {
 
 static void explain_error(struct failure *failure) {
     struct span output = failure->run->output;
-    bool shows_cause = span_find(output, "\r") || span_find(output, "\\r") ||
-                       span_find(output, "^M") || span_find(output, "yntax error") ||
-                       span_find(output, "parse error");
+    /* A host that reads the output as text has made a newline of the CR before the colon. */
+    bool shows_cause = span_find(output, "\r") || span_find(output, "\n: ") ||
+                       span_find(output, "\\r") || span_find(output, "^M") ||
+                       span_find(output, "yntax error") || span_find(output, "parse error");
     struct span line = shows_cause ? first_line_with_cr(failure) : span_of("");
     bool is_script = span_ends(span_of(failure->name), "sh") ||
                      (span_starts(line, "#!") && span_find(line, "sh"));

@@ -29,7 +29,7 @@ static void explain_import(struct failure *failure) {
     struct site site =
         site_of_script(failure_site(failure, NULL), step_named(failure->programs, "node"));
     struct cure cure = cure_for_node_package(&site, package);
-    hint_give(failure, (struct advice){package, cure.why, .fix = cure.fix});
+    hint_give(failure, (struct advice){package, cure.why, cure.fix, .is_news = cure.is_news});
 }
 
 /* npx names it with the version that it would fetch. */

@@ -41,7 +41,7 @@ static void explain_name(struct failure *failure) {
         return;
     const struct step *command = step_named(failure->programs, name);
     struct program program = program_find(failure->probe, name);
-    if (program.state != PROGRAM_MISSING || program.broken)
+    if (program.state != PROGRAM_MISSING || program.broken || has_fallback(command))
         return;
     struct site site = failure_site(failure, command);
     struct cure cure = cure_for_program(&site, name);
