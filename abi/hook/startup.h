@@ -11,5 +11,5 @@ struct startup {
 
 /* Runs the shell as the client does when a session starts, and waits three seconds at most. */
 struct startup startup_of_shell(const struct client *client, const char *shell);
-/* Sources a file in the shell, and takes over its PATH and venv. False if it gave no report. */
+/* Sources a file, and takes over its PATH and venv. False if there is no shell, or no report. */
 bool startup_source(const char *shell, const char *file);

@@ -243,6 +243,19 @@ def test_claude_code_s_env_files_are_sourced_in_order(told, home):
     assert told(client, event | {"session_id": "another"})["venv"] == "/venv"
 
 
+@pytest.mark.parametrize("sandbox", [ON, ON | {"filesystem": {"allowWrite": ["~/.cache"]}}])
+@pytest.mark.parametrize("file", ["env", ".claude/session-env/s/a.sh"])
+def test_no_env_file_runs_outside_claude_code_s_sandbox(told, home, sandbox, file):
+    settings = {".claude/settings.json": json.dumps({"sandbox": sandbox})}
+    write_tree(home, {**settings, "bin/bwrap": {"exe": ""}, "bin/socat": {"exe": ""}})
+    os.environ.update(PATH=str(home / "bin"), CLAUDE_ENV_FILE=str(home / "env"))
+    assert "MORE_PROGRAMS" not in told("claude", START)["commands"]
+    write_tree(home, {file: ": >~/ran"})
+    for event in (START, claude_failure("Exit code 1")[1] | {"session_id": "s"}):
+        assert "MORE_PROGRAMS" in told("claude", event)["commands"]
+    assert not (home / "ran").exists()
+
+
 def test_at_the_start_the_env_file_is_the_one_that_the_client_was_given(told, home):
     write_tree(home, {"env": ACTIVATE})
     variables = {"CLAUDE_ENV_FILE": str(home / "env")}

@@ -156,21 +156,26 @@ static bool may_be_excluded(const char *line, const json_t *patterns) {
     return false;
 }
 
-/* The network is not closed: the client asks the user about each new host. */
-static uint32_t sandbox_flags(const json_t *event, json_t *files[FILE_COUNT], const char *line) {
-    const json_t *input = json_object_get(event, "tool_input");
+static bool has_sandbox(json_t *files[FILE_COUNT]) {
     bool is_on = false;
-    bool is_looser = json_is_true(json_object_get(input, "dangerouslyDisableSandbox"));
+    for (size_t i = 0; i < FILE_COUNT; i++) {
+        const json_t *enabled = json_object_get(json_object_get(files[i], "sandbox"), "enabled");
+        is_on = enabled ? json_is_true(enabled) : is_on;
+    }
+    return is_on && can_start_sandbox();
+}
+
+static bool may_write_more(const json_t *event, json_t *files[FILE_COUNT], const char *line) {
     for (size_t i = 0; i < FILE_COUNT; i++) {
         const json_t *sandbox = json_object_get(files[i], "sandbox");
-        const json_t *enabled = json_object_get(sandbox, "enabled");
         const json_t *folders = json_object_get(sandbox, "filesystem");
-        is_on = enabled ? json_is_true(enabled) : is_on;
-        is_looser = is_looser || json_array_size(json_object_get(folders, "allowWrite")) ||
-                    json_is_true(json_object_get(folders, "disabled")) ||
-                    may_be_excluded(line, json_object_get(sandbox, "excludedCommands"));
+        if (json_array_size(json_object_get(folders, "allowWrite")) ||
+            json_is_true(json_object_get(folders, "disabled")) ||
+            may_be_excluded(line, json_object_get(sandbox, "excludedCommands")))
+            return true;
     }
-    return is_on && !is_looser && can_start_sandbox() ? JAATO_COMMANDS_WRITE_WORKSPACE : 0;
+    const json_t *input = json_object_get(event, "tool_input");
+    return json_is_true(json_object_get(input, "dangerouslyDisableSandbox"));
 }
 
 /*
@@ -237,9 +242,11 @@ static void source_env_files(const json_t *event, json_t *files[FILE_COUNT], jaa
     }
     glob_t found = {0};
     find_session_env_files(event, has_other_hooks ? OTHER_HOOKS_MILLISECONDS : 0, &found);
-    bool is_known = !*users || startup_source(call->command_shell, users);
+    /* The hook is outside the sandbox, and these files may run what the agent wrote inside it. */
+    const char *runner = has_sandbox(files) ? NULL : call->command_shell;
+    bool is_known = !*users || startup_source(runner, users);
     for (size_t i = 0; is_known && i < found.gl_pathc; i++)
-        is_known = startup_source(call->command_shell, found.gl_pathv[i]);
+        is_known = startup_source(runner, found.gl_pathv[i]);
     if (!is_known || (has_other_hooks && !found.gl_pathc))
         call->command_flags |= JAATO_COMMANDS_MORE_PROGRAMS;
     globfree(&found);
@@ -248,7 +255,9 @@ static void source_env_files(const json_t *event, json_t *files[FILE_COUNT], jaa
 static void look_closer(const json_t *event, struct occasion *occasion) {
     json_t *files[FILE_COUNT];
     read_settings(occasion->call.workspace, files);
-    occasion->call.command_flags |= sandbox_flags(event, files, occasion->outcome.command);
+    /* The network is not closed: the client asks the user about each new host. */
+    if (has_sandbox(files) && !may_write_more(event, files, occasion->outcome.command))
+        occasion->call.command_flags |= JAATO_COMMANDS_WRITE_WORKSPACE;
     source_env_files(event, files, &occasion->call);
     for (size_t i = 0; i < FILE_COUNT; i++)
         json_decref(files[i]);
