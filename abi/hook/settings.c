@@ -125,13 +125,17 @@ static bool is_live_own_entry(const char *command) {
     char path[PATH_MAX];
     const char *guarded = event_after(command, "test -x ");
     copy_first_word(guarded ? guarded : command, path);
-    return strstr(path, hook_name) && !strstr(command, " --project") &&
-           (path[0] != '/' || access(path, X_OK) == 0);
+    if (!strstr(path, hook_name) || strstr(command, " --project"))
+        return false;
+    if (strcmp(path, hook_name) == 0)
+        return client_program_in(getenv("PATH"), hook_name);
+    return path[0] != '/' || access(path, X_OK) == 0;
 }
 
 /* A pattern that does not spell the subject out counts as a miss: twice is better than never. */
 static bool surely_matches(const char *matcher, const char *subject) {
-    return !subject || !*matcher || strcmp(matcher, "*") == 0 || strstr(matcher, subject);
+    return !subject || !*matcher || strcmp(matcher, "*") == 0 || strcmp(matcher, ".*") == 0 ||
+           strstr(matcher, subject);
 }
 
 bool settings_have_own_entry(const struct client *client, const struct subscription *subscription) {

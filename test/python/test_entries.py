@@ -79,7 +79,9 @@ WITH_COMMENTS = '/* a */ {"a": "\\" //", // b\n' + OLD[1:]
     [
         ("claude", OLD, True),
         ("claude", f"\ufeff{OLD}\r\n", True),
-        ("claude", settings_of_1_2("jaato-env-hook claude", "claude"), True),
+        ("claude", settings_of_1_2("jaato-env-hook claude", "claude"), False),
+        ("claude", settings_of_1_2("~/.local/bin/jaato-env-hook claude", "claude"), True),
+        ("claude", OLD.replace('[{"hooks"', '[{"matcher": ".*", "hooks"'), True),
         ("claude", settings_of_1_2("/gone/jaato-env-hook claude", "claude"), False),
         ("claude", settings_of_1_2(entries.command_for_project("claude"), "claude"), False),
         ("claude", settings_of_1_2("my-logger", "claude"), False),
@@ -94,6 +96,11 @@ WITH_COMMENTS = '/* a */ {"a": "\\" //", // b\n' + OLD[1:]
 def test_it_gives_way_only_to_an_entry_that_will_answer(installed, client, text, gives_way):
     write_tree(Path(), {USER_FILES[client]: text})
     assert project_answers(client) != gives_way
+
+
+def test_it_gives_way_to_a_bare_name_that_is_on_path(installed, tmp_path):
+    write_tree(Path(), {USER_FILES["claude"]: settings_of_1_2("jaato-env-hook claude", "claude")})
+    assert not project_answers(PATH=f"/usr/bin:/bin:{tmp_path}/home/.local/bin")
 
 
 def test_it_gives_the_brief_that_an_entry_of_1_2_lacks(installed):
