@@ -108,6 +108,14 @@ def test_a_link_and_the_mode_stay(file, tmp_path):
     assert (os.listdir(real.parent), len(commands_in(real))) == (["claude.json"], 4)
 
 
+def test_a_link_to_a_file_that_is_ours_alone_stays(tmp_path):
+    write_tree(tmp_path, {"dotfile": "", USER_FILES["copilot"]: link(tmp_path / "dotfile")})
+    jaato_env("setup", "copilot")
+    jaato_env("setup", "copilot", "--remove")
+    assert Path(USER_FILES["copilot"]).is_symlink()
+    assert json.loads(Path("dotfile").read_text()) == {"version": 1}
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -86,7 +86,8 @@ def set_up(
         old, new = settings.text.splitlines(), settings.new_text().splitlines()
         changes = difflib.unified_diff(old, new, str(path), str(path), n=0, lineterm="")
         return [*changes, "This was a dry run: nothing was written."], True
-    if client.settings.has_flat_entries and settings.values.keys() <= _FLAT_FILE.keys():
+    is_empty = client.settings.has_flat_entries and settings.values.keys() <= _FLAT_FILE.keys()
+    if is_empty and not path.is_symlink():  # The entries would stay in a link's target.
         settings.delete()
     else:
         settings.write()
