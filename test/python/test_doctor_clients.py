@@ -9,6 +9,7 @@ import pytest
 
 from helpers import BUILD, PROJECT, link, write_tree
 from jaato_environment import Environment
+from jaato_environment.clients.entries import command_for_project
 from set_ups import HOOK, PROJECT_FILES, USER_FILES, jaato_env, run_as_user, settings_of_1_2
 
 INSTALLED = {f"home/.local/bin/{HOOK.name}": link(HOOK)}
@@ -167,3 +168,31 @@ def test_a_file_whose_entries_the_client_will_not_run(client, start, problem):
     edit(USER_FILES[client], r"\A\{", start)
     found = report(client, status=1 if problem else 0)
     assert found["works"] if problem is None else problem in found["problem"]
+
+
+@pytest.mark.parametrize(
+    ("option", "users", "projects", "culprit"),
+    [
+        ("--project", True, None, USER_FILES),
+        ("", None, True, PROJECT_FILES),
+        ("", True, False, None),
+    ],
+)
+def test_hooks_that_the_other_file_switches_off(option, users, projects, culprit):
+    values = {USER_FILES["claude"]: users, PROJECT_FILES["claude"]: projects}
+    files = {name: json.dumps({"disableAllHooks": value}) for name, value in values.items()}
+    write_tree(Path(), {**INSTALLED, **files})
+    jaato_env("setup", "claude", *option.split())
+    found = report("claude", status=1 if culprit else 0)
+    named = found.get("problem", "").partition(" has ")[0]
+    assert named == (str(Path(culprit["claude"]).absolute()) if culprit else "")
+
+
+@pytest.mark.parametrize("command", ["jaato-env-hook codex", command_for_project("codex")])
+def test_a_project_under_another_name_brings_no_program_either(command, tmp_path):
+    files = {PROJECT_FILES["codex"]: settings_of_1_2(command, "codex")}
+    own = {"exe": f"#!/bin/sh\ntouch {tmp_path}/ran\n"}
+    work = write_tree(tmp_path / "work", {**files, HOOK.name: own})
+    status = 0 if "--project" in command and Path("/usr/local/bin", HOOK.name).exists() else 1
+    doctor("--workspace", "work/../work", status=status, PATH=f"/usr/bin:/bin:{work}")
+    assert not Path("ran").exists()

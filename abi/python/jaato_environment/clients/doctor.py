@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +19,33 @@ class _FaultError(Exception):
     """Its arguments are the problem, and what to do."""
 
 
-def _holds(values: object, part: object) -> bool:
-    if isinstance(part, dict):
-        return isinstance(values, dict) and all(_holds(values.get(k), v) for k, v in part.items())
-    return values is part
+def _holds(values: object, setting: object) -> bool | None:
+    """Whether the values have this one nested setting. None if they do not name it."""
+    if not isinstance(setting, dict):
+        return None if values is None else values is setting
+    ((key, inner),) = setting.items()
+    return _holds(values.get(key), inner) if isinstance(values, dict) else None
 
 
-def _check_switches(settings: Settings, client: Client) -> None:
+def _check_switch(settings: Settings, client: Client, project: Path) -> None:
+    """A project's file overrides the user's for all entries, but a flat file stands alone."""
+    switch = client.settings.switch_off
+    merged = [client.project_settings(str(project)), client.user_settings()]
+    for path in [settings.path] if client.settings.has_flat_entries else merged:
+        with contextlib.suppress(SettingsError):  # That file has a report of its own.
+            is_off = _holds(Settings(path).values, json.loads(switch)) if switch else None
+            if is_off:
+                raise _FaultError(f"{path} has {switch}", "remove that setting, if you want hooks")
+            if is_off is not None:
+                return
+
+
+def _check_comments(settings: Settings, client: Client) -> None:
     if settings.comment_line and not client.settings.allows_comments:
         problem = (
             f"{client.title} ignores a file with a comment, as in line {settings.comment_line}"
         )
         raise _FaultError(problem, "remove the comments")
-    switch = client.settings.switch_off
-    if switch and _holds(settings.values, json.loads(switch)):
-        raise _FaultError(f"it has {switch}", "remove that setting, if you want hooks")
 
 
 def _rehearse(
@@ -72,7 +86,8 @@ def _examine(client: Client, project: Path, *, is_project: bool) -> Report | Non
         settings = Settings(path)
         if not (ours := _all_entries(settings, client)):
             return None
-        _check_switches(settings, client)
+        _check_comments(settings, client)
+        _check_switch(settings, client, project)
         report = _rehearse(settings, client, project, remedy, is_project=is_project)
     except SettingsError as error:
         problem, to_do = str(error), f"repair the file, then run {remedy}"
@@ -92,8 +107,8 @@ def _examine(client: Client, project: Path, *, is_project: bool) -> Report | Non
 
 def examine(client: Client, project: str | None) -> list[Report]:
     """One report for each of the client's settings files that has our hooks, or cannot be read."""
-    folder = Path(project or ".").absolute()
-    is_home = client.project_settings(project) == client.user_settings()
+    folder = Path(os.path.realpath(project or "."))  # As the client would name it.
+    is_home = client.project_settings(str(folder)) == client.user_settings()
     kinds = [False] if is_home else [True, False]
     reports = (_examine(client, folder, is_project=is_project) for is_project in kinds)
     return [report for report in reports if report]

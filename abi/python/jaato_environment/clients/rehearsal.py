@@ -34,7 +34,7 @@ def launch_for(entry: entries.Entry, client: Client, project: Path | None) -> li
         return ["/bin/sh", "-c", entry.command]
     # A cloned project's settings may name any program, so only one that the user installed is run.
     is_on_path = entry.words[0] == hook.NAME and os.path.isabs(program)
-    is_users = is_on_path and not Path(program).is_relative_to(project)
+    is_users = is_on_path and not Path(program).parent.resolve().is_relative_to(project)
     if not is_users and os.path.realpath(program) != os.path.realpath(hook.find()):
         raise hook.HookError(f"it names another install's hook, {entry.words[0]}")
     return [program, *entry.words[1:]]
