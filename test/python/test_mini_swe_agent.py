@@ -58,7 +58,7 @@ def test_the_model_gets_the_brief_and_the_hints(tmp_path):
     )
     programs = {name: link(program(name)) for name in ("python3", "make", "sleep", "seq", "cat")}
     path = write_tree(tmp_path / "bin", {**programs, "apt-get": SCRIPT})
-    commands = ["echo fine", "seq 5000; python -V", "source ./a", "make", "exit 3"]
+    commands = ["echo fine", "seq 5000; python -V", "source ./a", "make", "exit 3", ["true"]]
     background = ">/tmp/job.log 2>&1 &"
     commands += [f"make {background}", "sleep 2", "sleep 2", "sleep 2; cat mark"]
     system, (fine, long, bashism, killed, failed, *_, waited), _ = turn(

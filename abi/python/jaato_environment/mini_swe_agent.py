@@ -44,8 +44,11 @@ class _WithHints:
         error = result.get("extra", {}).get("exception_type")
         if error not in (None, "TimeoutExpired"):  # The command never started.
             return result
+        command = action.get("command")
+        if not isinstance(command, str):  # A model may send a list, which mini runs too.
+            return result
         hint = self.machine.hint(
-            action.get("command", ""),
+            command,
             output=result["output"],
             status=None if error else result["returncode"],
             timed_out=bool(error),
