@@ -43,29 +43,24 @@ static void cut_first_line(jaato_outcome *outcome) {
     outcome->output_length -= length;
 }
 
-/* The limit is on silence, and is told to a tenth of a minute. Only whole minutes are exact. */
-static bool read_timeout(struct occasion *occasion) {
-    jaato_outcome *outcome = &occasion->outcome;
+/* The limit is on silence, not on how long a command runs, so its length is not passed on. */
+static bool read_timeout(jaato_outcome *outcome) {
     if (!cut_start(outcome,
                    "Command was automatically cancelled because it exceeded the timeout of "))
         return false;
-    int32_t minutes = event_number(outcome->output);
-    if (minutes < INT32_MAX / 60 && event_after(strchr(outcome->output, '.'), ".0 minutes"))
-        occasion->call.time_limit = (uint32_t)minutes * 60;
     outcome->kind = JAATO_OUTCOME_TIMED_OUT;
     cut_first_line(outcome);
     return true;
 }
 
 /* Inside a tag stand "Output: " and the output, and then a line for each further fact. */
-static bool read_result(const json_t *content, struct occasion *occasion) {
-    jaato_outcome *outcome = &occasion->outcome;
+static bool read_result(const json_t *content, jaato_outcome *outcome) {
     if (!event_take_output(content, outcome))
         return false;
     if (event_cut_last_line(outcome, "</untrusted_context>"))
         cut_first_line(outcome);
     if (!cut_start(outcome, "Output: "))
-        return read_timeout(occasion);
+        return read_timeout(outcome);
     (void)event_cut_last_line(outcome, "Process Group PGID: ");
     (void)event_cut_last_line(outcome, "Background PIDs: ");
     if (event_cut_last_line(outcome, "Signal: "))
@@ -112,7 +107,7 @@ static const struct subscription *read_event(const json_t *event, struct occasio
     const json_t *content = json_object_get(json_object_get(event, "tool_response"), "llmContent");
     return event_text_is(event, "hook_event_name", "AfterTool") &&
                    event_take_command(event, "run_shell_command", &occasion->outcome) &&
-                   read_result(content, occasion)
+                   read_result(content, &occasion->outcome)
                ? &subscriptions[COMMAND]
                : NULL;
 }
