@@ -99,6 +99,48 @@ def test_a_variable_that_leads_uv_to_another_checkout_s_venv_is_overruled(answer
     assert "setup" not in answer(main, "uv", UV_PROJECT_ENVIRONMENT=str(venv))["commands"]
 
 
+def named(name, more=""):
+    return {"pyproject.toml": PACKAGE.replace('"deep"', f'"{name}"') + more}
+
+
+@pytest.mark.parametrize(
+    ("files", "folder", "source"),
+    [
+        (named("deep"), "src", "deep/core.py"),
+        (named("acme-deep"), "src", "deep/inner/__init__.py"),
+        (named("py-deep"), "src", "deep.py"),
+        (named("deep-core"), "lib", "deep/__init__.py"),
+        (named("deep", "[tool.setuptools.packages.find]\nwhere = ['code']"), "code", "deep/a.py"),
+        ({"requirements.txt": ""}, "src", "deep/__init__.py"),
+        (pyproject(WORKSPACE, below("parts/a", named("deep"))), "parts/a/src", "deep/__init__.py"),
+        (
+            pyproject(WORKSPACE.replace("*", "a"), below("parts/a", named("deep"))),
+            "parts/a/src",
+            "deep/__init__.py",
+        ),
+    ],
+)
+def test_the_wrong_copy_in_other_layouts(answer, tree, files, folder, source):
+    files = {**files, **TESTS, f"{folder}/{source}": ""}
+    main, venv = tree(files), tree({}) / "venv"
+    write_tree(venv_with(venv, "six", "pytest"), {"a.pth": f"{main / folder}\n"})
+    assert "deep from another checkout" in causes(answer(tree(files), "uv", venv))["wrong_copy"]
+    assert causes(answer(main, "uv", venv)) == {}
+
+
+def test_a_library_with_the_name_of_an_application_s_folder_is_no_copy(answer, tree):
+    project = tree({"requirements.txt": "six", "src/six/__init__.py": "", **TESTS})
+    venv_with(project / ".venv", "six", "pytest")
+    assert causes(answer(project)) == {}
+
+
+@pytest.mark.parametrize(("name", "is_wrong"), [("__editable__.deep-1", True), ("deeper", False)])
+def test_a_pth_file_alone_shows_the_wrong_copy(answer, tree, name, is_wrong):
+    project = tree(FILES)
+    write_tree(venv_with(project / ".venv", "pytest"), {f"{name}.pth": f"{tree(FILES)}/src\n"})
+    assert ("wrong_copy" in causes(answer(project))) == is_wrong
+
+
 def test_a_venv_that_was_copied_with_its_project(answer, tree):
     main = tree(FILES)
     filled(main / ".venv", main)
