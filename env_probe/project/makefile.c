@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-/* These change tracked files or the machine, so an `all` that runs one is more than a build. */
+enum { MAX_FOLLOWED = 32 };
+
+/* These change tracked files or the machine, so a target that runs one is more than a build. */
 static const char chores[] = "format fmt lock install deploy publish release";
 
 /* What follows the colon of a target's rule, up to any comment. Its start is NULL without one. */
@@ -40,6 +42,32 @@ static bool depends_on(struct probe *probe, const char *makefile, const char *ta
     return false;
 }
 
+/* The targets that a rule names: its prerequisites, and those that its recipe gives to make. */
+static void add_called(struct probe *probe, struct span rule, struct texts *targets) {
+    bool is_continued = true;
+    struct span rest = span_of(rule.start), line;
+    while (span_next(&rest, '\n', &line) && (is_continued || span_starts(line, "\t"))) {
+        bool names_targets = is_continued || span_find(line, "MAKE") || span_find(line, "make ");
+        line = span_trim(line);
+        is_continued = names_targets && span_ends(line, "\\");
+        for (struct span word; span_next(&line, ' ', &word) && !span_starts(word, "#");)
+            if (targets->count < MAX_FOLLOWED && (names_targets || span_is(word, "lock")))
+                texts_add_once(&probe->arena, targets, span_copy(&probe->arena, span_trim(word)));
+    }
+}
+
+static bool does_chores(struct probe *probe, const char *makefile, const char *target) {
+    struct texts targets = texts_split(&probe->arena, target, ' ');
+    for (size_t i = 0; i < targets.count; i++) {
+        if (text_among(targets.items[i], chores))
+            return true;
+        struct span rule = prerequisites_of(makefile, targets.items[i]);
+        if (rule.start)
+            add_called(probe, rule, &targets);
+    }
+    return false;
+}
+
 /* A target called `test` may only compile a program of that name. */
 const char *makefile_test_target(struct probe *probe, const char *makefile) {
     bool only_compiles = depends_on(probe, makefile, "check", "test") ||
@@ -63,14 +91,15 @@ void makefile_add_lines(struct project *project, const char *makefile) {
     struct probe *probe = project->probe;
     const char *test = makefile_test_target(probe, makefile);
     /* Without one of these, the first rule may print help, install or deploy. */
-    if (has_build_target(makefile))
-        project->build.text = "make build";
-    else if (first_target(probe, makefile, "all"))
-        project->build.text = depends_on(probe, makefile, "all", chores) ? NULL : "make all";
+    const char *build = has_build_target(makefile) ? "build" : first_target(probe, makefile, "all");
+    if (build)
+        project->build.text = arena_format(&probe->arena, "make %s", build);
     else if (first_target(probe, makefile, "default") || strstr(makefile, "$(CC)") ||
              strstr(makefile, "$(CXX)") || strstr(makefile, "\tcc ") ||
              strstr(makefile, "\tgcc ") || strstr(makefile, "CFLAGS"))
         project->build.text = "make";
+    if (does_chores(probe, makefile, build ? build : "default"))
+        project->build.text = NULL;
     if (!test)
         return;
     /* A rule that depends on nothing would test whatever was built last. */

@@ -44,6 +44,10 @@ def test_the_test_line(workspace_of, files, at, test):
         ({"Makefile": "a: | build\n\t$(CC) a.c\nbuild:\n\t@mkdir -p $@\n"}, {"build": "make"}),
         ({"Makefile": "build:\n\tmkdir -p out\n\tcc a.c\n"}, {"build": "make build"}),
         ({"Makefile": "all:\ntest:\n"}, {"build": "make all", "test": "make all && make test"}),
+        ({"Makefile": "all: ci\nci: lint \\\r\n\tformat\ntest:\n"}, {"test": "make test"}),
+        ({"Makefile": "build:\n\t$(MAKE) fmt\ntest:\n"}, {"test": "make test"}),
+        ({"Makefile": "default: a\na: default\n\tuv lock\ntest:\n"}, {"test": "make test"}),
+        ({"Makefile": "all: # no install\n\tinstall -d out\nfmt:\n"}, {"build": "make all"}),
         ({"configure": ""}, {"setup": "sh configure", "build": "make"}),
         ({"configure.ac": "LT_INIT"}, {"setup": "autoreconf -i && ./configure", "build": "make"}),
         (
