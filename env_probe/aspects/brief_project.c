@@ -8,7 +8,9 @@
 #include "env_probe/read/host.h"
 #include "env_probe/read/path.h"
 
-enum { MAX_NAME = 48, MAX_LISTED = 8, MAX_DESCRIBED = 4, MAX_SHOWN = 3 };
+enum { MAX_NAME = 48, MAX_LISTED = 8, MAX_DESCRIBED = 4, MAX_SHOWN = 3, ROOM_FOR_THE_SYSTEM = 25 };
+
+static const char setup_untold[] = "it needs setting up";
 
 struct writer {
     struct brief *brief;
@@ -120,14 +122,12 @@ static bool lacks_setup(const struct project *project) {
 }
 
 /* Setting up takes the network, and writes to the managers' caches. */
-static const char *setup_clause(const struct writer *writer, const struct project *project,
-                                bool with_line) {
+static const char *setup_clause(const struct writer *writer, const struct project *project) {
     if (!lacks_setup(project))
         return NULL;
-    const char *line = with_line && !writer->is_sandboxed
-                           ? project_typed(project, project->setup, writer->site.start)
-                           : NULL;
-    return line ? quoted(writer, "set up with ", line) : "it needs setting up";
+    const char *line =
+        writer->is_sandboxed ? NULL : project_typed(project, project->setup, writer->site.start);
+    return line ? quoted(writer, "set up with ", line) : setup_untold;
 }
 
 /* What follows the setup. NULL if nothing is known. */
@@ -152,27 +152,40 @@ static const char *test_clause(const struct writer *writer, const struct project
                : quoted(writer, "build with ", project_typed(project, project->build, start));
 }
 
-static bool say_lines(const struct writer *writer, const struct project *project, bool with_setup) {
+static bool say_lines(const struct writer *writer, const struct project *project, const char *setup,
+                      const char *test) {
     struct brief *brief = writer->brief;
-    const char *lines = brief_join(brief, setup_clause(writer, project, with_setup), ", ",
-                                   test_clause(writer, project));
+    const char *lines = brief_join(brief, setup, ", ", test);
     return !lines || brief_add(brief, BRIEF_PROJECTS,
                                brief_join(brief, title_of(writer, project), ": ", lines));
 }
 
-/* Returns false, and says nothing, if its lines have no room. The first may lose its setup. */
+/* A model can guess a test line sooner than a setup, and needs either more than the machine. */
+static void squeeze_in(const struct writer *writer, const struct project *project,
+                       const char *setup, const char *test) {
+    size_t limit = writer->brief->limit;
+    writer->brief->limit = MAX_BRIEF - ROOM_FOR_THE_SYSTEM;
+    if (!say_lines(writer, project, setup, test) && setup &&
+        !say_lines(writer, project, setup, NULL))
+        (void)say_lines(writer, project, setup_untold, test);
+    writer->brief->limit = limit;
+}
+
+/* Returns false, and says nothing, if its lines have no room, unless it is the first. */
 static bool say_project(const struct writer *writer, struct project *project, bool is_first) {
     struct brief *brief = writer->brief, before = *brief;
     const struct problem *problem = project_problems(project);
     say_needs(writer, project);
     if (problem)
         say_problem(writer, project, problem);
-    if (!say_lines(writer, project, true) && !is_first) {
-        *brief = before;
-        return false;
+    const char *setup = setup_clause(writer, project), *test = test_clause(writer, project);
+    if (!say_lines(writer, project, setup, test)) {
+        if (!is_first) {
+            *brief = before;
+            return false;
+        }
+        squeeze_in(writer, project, setup, test);
     }
-    if (brief->places[BRIEF_PROJECTS] == before.places[BRIEF_PROJECTS])
-        (void)say_lines(writer, project, false);
     for (problem = problem ? problem->next : NULL; problem; problem = problem->next)
         say_problem(writer, project, problem);
     brief->has_project |= project->ecosystem->language || project->test.text;
@@ -249,7 +262,8 @@ static bool say_subproject(const struct writer *writer, const struct subproject 
     struct project *project = projects_in(probe, &there);
     /* The folder in its lines may be another, where the name is a link. */
     if (!project || !text_is(folder_of(writer, project), one->name) ||
-        (needs_test && !project->test.text) || !say_project(writer, project, false))
+        (needs_test && !project->test.text) ||
+        !say_project(writer, project, !writer->brief->has_project))
         return false;
     if (text_is(there.top, one->path))
         say_repository(writer, &there);

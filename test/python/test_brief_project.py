@@ -151,6 +151,19 @@ def test_a_project_without_room_is_left_out_whole(brief):
     assert said.count("set up with `") == said.count("test with `") == 1
 
 
+@pytest.mark.parametrize("folder", [".", "services/api"])
+def test_a_long_setup_gets_room_before_the_machine_and_the_test_line(brief, folder):
+    kept = set()
+    for count in range(1, 9):
+        names = [f"package{number}{'x' * 38}" for number in range(count + 6)]
+        manifest = PYTHON["pyproject.toml"] + f"dependencies = {json.dumps(names)}\n"
+        files = {**PYTHON, "pyproject.toml": manifest}
+        files = files if folder == "." else within(folder, files)
+        said = brief(files, None, command_note="n" * 200)
+        kept.add((names[-1] in said, "test with" in said))
+    assert kept >= {(True, True), (True, False)}
+
+
 def test_missing_programs_share_one_install(brief):
     warning = "needs cmake, cc, make: not installed. Fix: `apt-get install -y cmake "
     assert re.search(re.escape(warning) + r"[\w -]+`", brief(CMAKE, BARE))
