@@ -14,7 +14,8 @@ enum { MAX_SUBMODULES = 100, MAX_NAMED = 3 };
 /* How compilers, shells, make, CMake, Cargo, Python and Node say that a file is not there. */
 static const char words_of_absence[] =
     "No such file|no such file|not found|does not exist|does not contain|No rule to make target|"
-    "Cannot find|cannot find|Could not find|No module named|ENOENT|failed to read|cannot open";
+    "Cannot find|cannot find|Could not find|No module named|ENOENT|failed to read|cannot open|"
+    "no makefile found|unknown location";
 
 static struct texts submodules_of(const struct project *git) {
     struct arena *arena = &git->probe->arena;
@@ -52,12 +53,20 @@ static bool is_empty_folder(const struct project *git, const char *name) {
 static void add_signs_of_submodule(const struct project *git, const char *path,
                                    struct texts *signs) {
     static const char *const openings[] = {" ", "'", "\"", "./", "-I"};
+    static const char *const imports[] = {"named '", "from '"};
     struct arena *arena = &git->probe->arena;
     texts_add(arena, signs,
               strchr(path, '/') ? path : path_in(git->probe, git->checkout.top, path));
     texts_add(arena, signs, arena_format(arena, "%s.h", path_base(path)));
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         texts_add(arena, signs, arena_format(arena, "%s%s/", openings[i], path_base(path)));
+    texts_add(arena, signs, arena_format(arena, "-I%s", path));
+    struct texts parts = texts_split(arena, path, '/');
+    const char *dotted = texts_join(arena, &parts, ".");
+    for (size_t i = 0; i < COUNT_OF(imports); i++) {
+        texts_add(arena, signs, arena_format(arena, "%s%s", imports[i], path_base(path)));
+        texts_add(arena, signs, arena_format(arena, "%s%s", imports[i], dotted));
+    }
 }
 
 static void examine_submodules(struct project *git) {
@@ -100,7 +109,8 @@ static void examine_history(struct project *git) {
         return;
     static const char signs[] =
         "no merge base|unrelated histories|No names found|No tags can describe|"
-        "ambiguous argument 'HEAD~|ambiguous argument 'HEAD^|bad revision 'HEAD~";
+        "ambiguous argument 'HEAD~|ambiguous argument 'HEAD^|bad revision 'HEAD~|"
+        "pathspec 'HEAD~|upstream 'HEAD~|object name 'HEAD~|object name HEAD~";
     project_report(git,
                    (struct problem){
                        .kind = "shallow_clone",

@@ -14,7 +14,8 @@ static const char complaints[] =
     "git-lfs.github.com|file is not a database|not a zip file|Not a gzipped file|not in gzip "
     "format|"
     "invalid load key, 'v'|cannot identify image file|Parquet magic bytes|HeaderTooLarge|"
-    "file signature not found|Invalid or corrupt jarfile";
+    "file signature not found|Invalid or corrupt jarfile|does not start with RIFF|"
+    "file could not be opened successfully|Unexpected token 'v'";
 
 static struct texts patterns_of(const struct project *git) {
     struct arena *arena = &git->probe->arena;
@@ -106,8 +107,11 @@ void lfs_examine(struct project *git) {
         .fix = {"git lfs install --local --skip-repo && git lfs pull"},
         .signs = texts_split(arena, complaints, '|'),
     };
-    for (size_t i = 0; i < pointers.count; i++)
+    for (size_t i = 0; i < pointers.count; i++) {
         texts_add(arena, &problem.signs, path_base(pointers.items[i]));
+        if (span_ends(span_of(pointers.items[i]), ".json"))
+            texts_add_once(arena, &problem.signs, "Expecting value: line 1 column 1");
+    }
     project_needs(git, "git-lfs");
     project_report(git, problem);
 }

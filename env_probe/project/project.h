@@ -44,11 +44,12 @@ struct problem {
      * of an activated venv counts by its path, and one behind `uv run` or `npx` as that runner.
      */
     struct texts signs;
-    struct texts symptoms; /* The output also holds one of these, such as "No such file". */
-    const char *programs;  /* The line runs one of these: ".venv/bin/python pytest". */
-    struct texts unless;   /* The line holds none of these, such as "PYTHONPATH=". */
-    bool spoils_a_pass;    /* It is also given after tests that passed, by the same signs. */
-    bool is_minor;         /* Most work is not hindered, so the brief gives no fix. */
+    struct texts symptoms;  /* The output also holds one of these, such as "No such file". */
+    const char *programs;   /* The line runs one of these: ".venv/bin/python pytest". */
+    struct texts unless;    /* The line holds none of these, such as "PYTHONPATH=". */
+    bool spoils_a_pass;     /* It is also given after tests that passed, by the same signs. */
+    bool spoils_activation; /* It is also given if a module is not found after an `activate`. */
+    bool is_minor;          /* Most work is not hindered, so the brief gives no fix. */
     struct problem *next;
 };
 

@@ -385,3 +385,11 @@ def test_poetry_owns_a_project_that_ignores_its_lock_file(answer, tree):
     project = tree({".gitignore": "poetry.lock\n", **pyproject(POETRY + POETRY_DEV)})
     run(program("git"), "init", "-q", project)
     assert answer(project, "poetry")["commands"]["setup"] == "poetry install"
+
+
+@pytest.mark.parametrize(("wanted", "is_behind"), [("six==2", True), ("six>=1", False)])
+def test_without_a_lock_file_the_requirements_count(answer, tree, wanted, is_behind):
+    project = tree({"requirements.txt": wanted, **TESTS})
+    venv_with(project / ".venv", "six-1", "pytest")
+    cause = "six is installed in another version than the project asks for"
+    assert causes(answer(project)) == ({"behind_lock": cause} if is_behind else {})

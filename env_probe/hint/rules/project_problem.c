@@ -14,6 +14,9 @@ enum { MAX_FOLDERS = 3 };
 static const char *const words_of_failure[] = {"error:",   "Error:", "ERROR",
                                                "] Error ", "fatal:", "not found"};
 
+static const char signs_of_no_venv[] =
+    "No module named|python: not found|python: command not found";
+
 static bool is_in_word(char letter) {
     return text_is_letter(letter) || text_is_digit(letter) || letter == '_';
 }
@@ -87,6 +90,11 @@ static const char *program_of(const struct project *project, const struct step *
 
 static bool is_borne_out(struct failure *failure, const struct step *step,
                          const struct project *project, const struct problem *problem) {
+    if (problem->spoils_activation && step->activation) {
+        struct texts signs = texts_split(&failure->probe->arena, signs_of_no_venv, '|');
+        if (output_holds_any(failure, &signs))
+            return true;
+    }
     return !line_holds_any(failure, &problem->unless) &&
            (!problem->programs || text_among(program_of(project, step), problem->programs)) &&
            output_holds_any(failure, &problem->signs) &&

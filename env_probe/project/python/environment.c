@@ -46,10 +46,10 @@ static bool may_fit(const char *version, const char *requirement) {
 }
 
 /* The first copy of a package on the path is the one that counts. */
-static bool has_allowed_versions(const struct python_packages *packages,
-                                 const struct python_path *path) {
+static struct texts misfits_on(const struct python_packages *packages,
+                               const struct python_path *path) {
     struct arena *arena = &path->python->tree.probe->arena;
-    struct texts seen = {0};
+    struct texts seen = {0}, misfits = {0};
     for (const struct python_folder *folder = path->first; folder && packages->limits.count;
          folder = folder->next) {
         struct python_dists dists = python_dists_in(folder);
@@ -59,11 +59,20 @@ static bool has_allowed_versions(const struct python_packages *packages,
             if (!dist || texts_has(&seen, dist->name))
                 continue;
             if (!may_fit(dist->version, packages->limits.items[i]))
-                return false;
+                texts_add(arena, &misfits, packages->limited.items[i]);
             texts_add(arena, &seen, dist->name);
         }
     }
-    return true;
+    return misfits;
+}
+
+struct texts environment_misfits(const struct python_project *python,
+                                 const struct python *candidate) {
+    if (!candidate->library || !python->packages.limits.count)
+        return (struct texts){0};
+    struct python_path path =
+        python_path_of(candidate, &(struct python_launch){.ignores_variables = true});
+    return misfits_on(&python->packages, &path);
 }
 
 bool environment_is_filled(const struct python_project *python, const struct python *candidate) {
@@ -77,7 +86,7 @@ bool environment_is_filled(const struct python_project *python, const struct pyt
     if (python->tests.use_pytest && !python_has_dist(&path, "pytest"))
         return false;
     /* A lock file's versions count instead, even where the manifest has since moved on. */
-    if (!python->lock && !has_allowed_versions(&python->packages, &path))
+    if (!python->lock && misfits_on(&python->packages, &path).count)
         return false;
     return !python->installs_itself ||
            (python_imports_from(&path, python->manifest.checkout.directory) &&

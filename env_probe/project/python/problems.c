@@ -13,7 +13,12 @@
 #include "env_probe/read/path.h"
 
 /* How code for a later Python fails, and how installers refuse it. */
-static const char signs_of_age[] = "SyntaxError|cannot import name|requires a different Python";
+static const char signs_of_age[] =
+    "SyntaxError|cannot import name|requires a different Python|'type' and 'NoneType'|"
+    "'type' object is not subscriptable|No module named 'tomllib'|No module named 'annotationlib'|"
+    "No module named 'compression'|module 'itertools' has no|module 'typing' has no|"
+    "module 'datetime' has no|module 'enum' has no|module 'asyncio' has no|module 'copy' has no|"
+    "'PosixPath' object has no";
 
 const char *python_program(const struct python_project *python, const struct python *candidate,
                            const char *name) {
@@ -73,6 +78,9 @@ static void examine_age(const struct python_project *python) {
                                   used->prefix ? python_programs(python, used) : NULL};
     if (!version)
         return;
+    /* Without an environment of the project's, a makefile has only the Python on PATH. */
+    if (check.programs && python_is_same(used, &python->on_path))
+        check.programs = arena_format(&probe->arena, "%s make", check.programs);
     if (version_fit(version, check.requirement) != VERSION_TOO_OLD) {
         /* Only the series counts: no code depends on a pin's third number. */
         const char *pin = manifest->requires_python ? NULL : environment_base(python).pin;
@@ -118,21 +126,23 @@ static void examine_move(const struct python_project *python) {
             .advice = arena_format(arena, "use %s -m MODULE", environment_typed(python, own.path)),
             .signs = venv_scripts(probe, &project->checkout, &own),
             .symptoms = texts_split(arena, "not found|No such file|bad interpreter", '|'),
+            .spoils_activation = true,
         });
 }
 
 static void examine_lock(const struct python_project *python) {
     struct project *project = python->project;
     struct arena *arena = &project->probe->arena;
-    struct texts names = lock_differences(python, &python->python);
-    if (!names.count)
+    struct texts names = python->lock ? lock_differences(python, &python->python)
+                                      : environment_misfits(python, &python->python);
+    if (!names.count || !project_word(names.items[0]))
         return;
     struct problem problem = {
         .kind = "behind_lock",
         .cause = arena_format(
-            arena, "%s%s installed in another version than %s has", names.items[0],
+            arena, "%s%s installed in another version than %s", names.items[0],
             names.count > 1 ? arena_format(arena, " and %zu more are", names.count - 1) : " is",
-            python->lock),
+            python->lock ? arena_format(arena, "%s has", python->lock) : "the project asks for"),
         .fix = project->setup,
         .symptoms =
             texts_split(arena, "Traceback ImportError AttributeError TypeError failed ERROR", ' '),

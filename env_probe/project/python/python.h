@@ -62,6 +62,9 @@ const char *environment_path(const struct python_project *python, const char *fo
 const char *environment_typed(const struct python_project *python, const char *folder);
 /* Whether a Python has all that `setup` installs, and imports this checkout. */
 bool environment_is_filled(const struct python_project *python, const struct python *candidate);
+/* The packages that it has in a version that the manifest or a requirements file rules out. */
+struct texts environment_misfits(const struct python_project *python,
+                                 const struct python *candidate);
 /* Whether installing there would change what another checkout or project uses. */
 bool environment_is_borrowed(const struct python_project *python, const struct python *candidate);
 /* Whether the root's .venv is a link that leads out of the checkout. */
