@@ -59,6 +59,7 @@ def test_setup_is_shown_until_the_locked_gems_are_here(look, files, home, variab
     ("files", "cause"),
     [
         ({"Gemfile": "source 'x'\nruby '~> 99.1'\n"}, "Gemfile asks for ruby ~> 99.1"),
+        ({"Gemfile": "ruby '~> 99.1'\n"}, "Gemfile asks for ruby ~> 99.1"),
         ({"Gemfile": "ruby '>= 2'\n", "a.gemspec": "s.required_ruby_version = '>= 2'"}, None),
         ({"a.gemspec": 's.required_ruby_version = [">= 99"]'}, "gemspec asks for ruby >= 99"),
         ({".ruby-version": "ruby-99.1.2\n"}, ".ruby-version asks for ruby 99.1,"),

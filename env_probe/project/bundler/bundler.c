@@ -80,7 +80,8 @@ static void examine(struct project *project) {
                                   .source = "Gemfile",
                                   .signs = "syntax error|SyntaxError|undefined method",
                                   .programs = "ruby bundle rake rspec"};
-    const char *gemfile = checkout_read(probe, checkout, "Gemfile");
+    const char *gemfile =
+        arena_format(&probe->arena, "\n%s", checkout_read(probe, checkout, "Gemfile"));
     bool names_a_file = strstr(gemfile, "\nruby file");
     check.requirement = names_a_file ? NULL : quoted_after(&probe->arena, gemfile, "\nruby ");
     if (runtime_report_if_old(project, check))
