@@ -122,6 +122,18 @@ def test_lfs_pointers(tmp_path, pattern):
     assert (folder / "data/shop.db").read_bytes() == DATA
 
 
+def test_a_json_reader_s_complaint_counts_only_if_a_json_file_is_a_pointer(tmp_path):
+    output = "JSONDecodeError: Expecting value: line 1 column 1 (char 0)"
+    for name in ("a.json", "a.db"):
+        files = {
+            ".gitattributes": "a.* filter=lfs",
+            name: "version https://git-lfs.github.com/spec/",
+        }
+        here = Environment(workspace=committed(tmp_path / name, files))
+        hint = here.hint("python3 t.py", output=output, status=1)
+        assert ("Git LFS" in (hint or "")) == (name == "a.json")
+
+
 def test_lfs_pointers_need_git_lfs(tmp_path):
     pointer = "version https://git-lfs.github.com/spec/v1\n"
     folder = committed(tmp_path / "a", {".gitattributes": "*.db filter=lfs\r\n", "a.db": pointer})

@@ -128,8 +128,12 @@ def test_the_wrong_copy_in_other_layouts(answer, tree, files, folder, source):
     assert causes(answer(main, "uv", venv)) == {}
 
 
-def test_a_library_with_the_name_of_an_application_s_folder_is_no_copy(answer, tree):
-    project = tree({"requirements.txt": "six", "src/six/__init__.py": "", **TESTS})
+@pytest.mark.parametrize(
+    "files",
+    [{"requirements.txt": "six", "src/six.py": ""}, {**named("deep"), "src/six/generate.py": ""}],
+)
+def test_a_library_that_only_shares_a_name_is_no_copy(answer, tree, files):
+    project = tree(files | TESTS)
     venv_with(project / ".venv", "six", "pytest")
     assert causes(answer(project)) == {}
 

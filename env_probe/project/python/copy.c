@@ -154,10 +154,13 @@ static enum copy copy_on(const struct python_manifest *manifest, struct sample s
     if (!module.source || module.origin == PYTHON_STANDARD ||
         python_leaves_workspace(probe->real, own) || file_is_same(probe->real, own, module.source))
         return COPY_NONE;
+    /* A folder that is not named after the project may only share its name with a library. */
+    bool is_sure = text_is(manifest->name, sample.module);
+    if (!is_sure && !file_exists(probe->real, own))
+        return COPY_NONE;
     if (module.origin == PYTHON_LOCAL)
         return COPY_OF_OTHER_CHECKOUT;
-    /* A folder of an application may only share its name with a library. */
-    if (!manifest->is_installable && !text_is(manifest->name, sample.module))
+    if (!is_sure && !manifest->is_installable)
         return COPY_NONE;
     /* scikit-build-core installs built files, and its finder leads to the sources all the same. */
     return python_imports_from(&path, manifest->checkout.directory) && path.finders.count &&
