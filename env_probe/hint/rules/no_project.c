@@ -7,6 +7,8 @@
 #include "env_probe/project/table.h"
 #include "env_probe/read/path.h"
 
+#include <string.h>
+
 static const char *const patterns[] = {
     "#: *No targets specified and no makefile found*",
     "#: *No rule to make target *",
@@ -62,19 +64,32 @@ static bool lacks_project(const struct site *site, const char *names) {
     return true;
 }
 
+/* The tool was told where its project is, so this folder is not at fault. */
+static bool looks_elsewhere(const struct step *command) {
+    static const char options[] = "-C -f --cwd --dir --directory --file --git-dir --makefile "
+                                  "--manifest-path --prefix --project";
+    for (const struct shell_word *word = command->words->next; word; word = word->next) {
+        size_t length = span_starts(span_of(word->text), "--") ? strcspn(word->text, "=")
+                                                               : strnlen(word->text, 2);
+        if (length && span_among((struct span){word->text, length}, options))
+            return true;
+    }
+    return step_has_set(command, "GIT_DIR");
+}
+
 /* Only the agent knows which project it meant, so all are listed and none is chosen. */
 static void explain_command(struct failure *failure, const struct step *command,
                             const struct tool *tool) {
     struct probe *probe = failure->probe;
     struct site site = failure_site(failure, command);
     const char *files = tool->files ? tool->files : ecosystem_of_kind(tool->kind)->manifests;
-    if (step_argument(command, "-C -f --prefix --manifest-path") || !lacks_project(&site, files))
+    if (looks_elsewhere(command) || !lacks_project(&site, files))
         return;
     struct texts folders = site_folders_with(&site, files), listed = {0};
     for (size_t i = 0; i < folders.count && i < MAX_LISTED; i++) {
         const char *way = path_between(probe, site.checkout.directory, folders.items[i]);
         texts_add(&probe->arena, &listed,
-                  span_ends(span_of(way), "..") ? path_in(probe, way, "") : shell_path(probe, way));
+                  shell_path(probe, text_is(path_base(way), "..") ? path_in(probe, way, "") : way));
     }
     if (!listed.count)
         return;
