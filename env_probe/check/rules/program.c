@@ -87,12 +87,15 @@ static void report_missing(const struct step *step, const struct program *progra
     }
 }
 
-/* `command FILE`, with the file as it is typed where the line starts. NULL for a long name. */
+/*
+ * `command FILE`, with the file's way from where the line starts. It is free of links, as `sed -i`
+ * would put a file in a link's place. NULL for a long name.
+ */
 static const char *fix_for_file(const struct step *step, const char *command, const char *path) {
     struct probe *probe = step->probe;
-    const char *file = step->directory == step->workspace
-                           ? step->typed
-                           : path_between(probe, step->workspace, path);
+    const char *file = path_between(probe, step->workspace, path);
+    if (text_is(step->typed, path_in(probe, ".", file)))
+        file = step->typed;
     return strlen(file) <= 100
                ? arena_format(&probe->arena, "%s %s", command, shell_path(probe, file))
                : NULL;

@@ -168,7 +168,10 @@ static void explain(struct failure *failure) {
         /* The word for a kind of syntax may be a sample, such as $words, that the line lacks. */
         bool is_sample = finding->kind == FINDING_SYNTAX && finding->word &&
                          !span_find(run->line, finding->word);
-        told += hint_give(failure, (struct advice){is_sample ? NULL : finding->word, finding->why,
+        const char *word = finding->kind == FINDING_PROGRAM
+                               ? shell_word(failure->probe, finding->word)
+                               : finding->word;
+        told += hint_give(failure, (struct advice){is_sample ? NULL : word, finding->why,
                                                    finding->fix, .is_news = finding->is_news});
     }
 }
