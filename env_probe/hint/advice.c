@@ -17,10 +17,21 @@ static bool is_plain_text(const char *text) {
     return true;
 }
 
-static bool has_password(const char *text) {
-    for (const char *url = strstr(text, "://"); url; url = strstr(url + 1, "://"))
-        if (memchr(url, '@', strcspn(url, " ")))
+/* A URL's user or query, or the value of a name such as --password or API_KEY. */
+static bool has_secret(struct arena *arena, const char *text) {
+    static const char *const names[] = {"auth", "key", "pass", "pwd", "secret", "token"};
+    for (struct span rest = span_of(text), each; span_next(&rest, ' ', &each);) {
+        const char *word = span_copy(arena, each), *url = strstr(word, "://");
+        size_t name = strcspn(word, "=:");
+        if (url && strpbrk(url, "@?"))
             return true;
+        /* In a pin, such as tiktoken>=1, a version follows. */
+        bool has_value =
+            name + 1 < each.length && word[name + 1] != '=' && strcspn(word, "<>~") > name;
+        for (size_t i = 0; has_value && i < COUNT_OF(names); i++)
+            if (text_has_any_case(arena_copy(arena, word, name), names[i]))
+                return true;
+    }
     return false;
 }
 
@@ -54,7 +65,7 @@ static bool add(struct failure *failure, const char *word, const char *why, cons
                      failure->hint ? " | " : " ", word ? word : "", word ? ": " : "", why,
                      fix ? " Fix: " : "", fix ? fix : "");
     text = text_as_utf8(arena, text);
-    if (strlen(text) > MAX_HINT_BYTES || !is_plain_text(text) || has_password(text) ||
+    if (strlen(text) > MAX_HINT_BYTES || !is_plain_text(text) || has_secret(arena, text) ||
         repeats_command(failure, text))
         return false;
     failure->hint = text;

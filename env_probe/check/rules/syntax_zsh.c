@@ -69,6 +69,13 @@ static const char *fix_for_glob(const struct step *step, const struct argument *
                                                                     : NULL;
 }
 
+/* A URL, a query, mysql's -pPASSWORD, or a value that is no pattern for files, as x=*.md is. */
+static bool may_hold_secret(const char *word) {
+    const char *value = strpbrk(word, "=:");
+    return span_starts(span_of(word), "-p") || strstr(word, "://") ||
+           (value && (strchr(word, '?') || !(strstr(value, "*.") || strstr(word, "clude"))));
+}
+
 static void judge_glob(const struct step *step, const struct argument *argument) {
     const struct shell_word *word = argument->word;
     /* Parentheses may hold a qualifier such as (N), which allows no match. */
@@ -78,11 +85,12 @@ static void judge_glob(const struct step *step, const struct argument *argument)
         /* zsh names the word, in which a variable may stand for any text. */
         const char *unknown = strrchr(word->text, *SHELL_UNKNOWN_PART);
         struct syntax_row row = zsh_rows[NO_MATCH];
-        /* A URL's query may hold a key, so it is not repeated. */
-        bool has_query = strchr(word->text, '?') && strchr(word->text, '=');
-        row.word = has_query ? "?" : span_copy(&step->probe->arena, word->source);
+        bool is_secret = may_hold_secret(word->text);
+        row.word = is_secret ? arena_format(&step->probe->arena, "%.1s",
+                                            word->text + strcspn(word->text, "?*["))
+                             : span_copy(&step->probe->arena, word->source);
         row.fix =
-            has_query ? "put the word that has it in double quotes" : fix_for_glob(step, argument);
+            is_secret ? "put the word that has it in double quotes" : fix_for_glob(step, argument);
         report_if_shown(step, &row,
                         unknown ? unknown + 1
                                 : arena_format(&step->probe->arena, "found: %s", word->text));
