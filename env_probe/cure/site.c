@@ -28,6 +28,7 @@ struct site site_of_step(const struct step *step) {
         site.checkout.folders.count = 0;
     if (step->typed)
         site.word = step->words->source;
+    site.activation = step->activation ? step_verb(step->activation) : NULL;
     return site;
 }
 
@@ -89,6 +90,9 @@ static const char *if_joined_line_runs(const struct site *site, const char *firs
 
 const char *fix_by_variable(const struct site *site, const char *variable, const char *folder) {
     struct arena *arena = &site->probe->arena;
+    /* The line has tried just that. */
+    if (span_find(site->line, arena_format(arena, "%s=%s ", variable, folder)))
+        return NULL;
     return if_joined_line_runs(
         site, arena_format(arena, "export %s=%s", variable, folder),
         arena_format(arena, "put %s on %s in the same command", folder, variable));
@@ -101,6 +105,9 @@ const char *fix_by_venv(const struct site *site, const char *venv, const char *p
         path_between(probe, site->checkout.directory, path_in(probe, scripts, program));
     if (site->word.start)
         return fix_by_word(site, shell_path(probe, way));
+    /* What the line started has then chosen a PATH of its own. */
+    if (site->activation && strstr(site->activation, path_in(probe, path_base(venv), "bin")))
+        return NULL;
     return if_joined_line_runs(
         site,
         arena_format(&probe->arena, ". %s", site_path(site, path_in(probe, scripts, "activate"))),

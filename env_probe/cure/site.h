@@ -10,9 +10,10 @@ struct site {
     struct checkout checkout; /* As seen from the folder where the command ran. */
     const char *start;        /* Where the line began, and so where a fix will be typed. */
     struct span line;
-    struct span word;   /* The program's word in the line. No start if something else ran it. */
-    const char *caller; /* Then the line's command that did, such as "make"; or NULL. */
-    bool is_posix;      /* The shell knows `.`, `export` and `&&`. */
+    struct span word;       /* The program's word in the line. No start if something else ran it. */
+    const char *caller;     /* Then the line's command that did, such as "make"; or NULL. */
+    const char *activation; /* The venv's script that the line has sourced, as typed; or NULL. */
+    bool is_posix;          /* The shell knows `.`, `export` and `&&`. */
 };
 
 /* For a command that ran where its line began. */

@@ -44,7 +44,7 @@ static bool has_syntax_of_bash(const char *text) {
 static void explain_recipe(struct failure *failure, const struct step *make,
                            confirmer *needs_bash) {
     struct site site = failure_site(failure, make);
-    if (needs_bash(site_text(&site, "Makefile")))
+    if (!span_find(make->command->source, "SHELL=") && needs_bash(site_text(&site, "Makefile")))
         hint_give(failure, (struct advice){"make", "it runs recipes in sh, and one needs bash",
                                            .fix = "add SHELL=bash"});
 }
