@@ -7,7 +7,10 @@
 #include "env_probe/hint/table.h"
 #include "env_probe/read/host.h"
 
-enum { MAX_MESSAGES = 8 }; /* For each rule. One may cost a search of the repository. */
+enum {
+    MAX_MESSAGES = 8, /* For each rule. One may cost a search of the repository. */
+    MAX_WORDS = 2000, /* A rule may look each one up as a file. */
+};
 
 /* The whole lines at both ends. A cut line could read as another message. */
 static struct span ends_of(struct arena *arena, struct span output) {
@@ -89,6 +92,15 @@ static void try_rule(const struct rule *rule, struct failure *failure) {
     }
 }
 
+static bool has_too_many_words(const struct line *line) {
+    size_t count = 0;
+    for (const struct step *step = line->steps; step; step = step->next)
+        for (const struct shell_word *word = step->wrapper ? NULL : step->words; word;
+             word = word->next)
+            count++;
+    return count > MAX_WORDS;
+}
+
 const char *hint_for(struct probe *probe, struct run run) {
     if (run.ending < JAATO_OUTCOME_EXITED || run.ending > JAATO_OUTCOME_TIMED_OUT ||
         run.line.length > SHELL_MAX_BYTES)
@@ -102,7 +114,7 @@ const char *hint_for(struct probe *probe, struct run run) {
     if (run_has_failed(&run) && host_prepare_commands(probe))
         return NULL;
     struct line *line = line_read(probe, run.line, true);
-    if (!line)
+    if (!line || has_too_many_words(line))
         return NULL;
     struct failure failure = {probe, &run, line, .programs = line->programs};
     /* After any other `cd`, we do not know where the line began. */

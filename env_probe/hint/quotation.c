@@ -41,7 +41,7 @@ static bool prints_files(const struct failure *failure, const struct step *comma
             may_hold(failure, &site, from->target, key))
             return true;
     for (const struct shell_word *word = command->words->next; word; word = word->next)
-        if (may_hold(failure, &site, word, key))
+        if (!step_spend_lookup(command) || may_hold(failure, &site, word, key))
             return true;
     /* These search the whole folder when they get no file. */
     return command->more_arguments ||
