@@ -70,7 +70,7 @@ static const struct program_row rows[] = {
     /* Shells and interpreters. */
     {"ash bash dash ksh mksh sh zsh", .traits = SHELL | INTERPRETER | PROMPTS},
     {"python", INTERPRETER | PROMPTS, .serving_words = "gunicorn http.server runserver uvicorn",
-        .slow_words = "build install", .testing_words = "pytest unittest"},
+        .slow_words = "build build_ext install", .testing_words = "pytest unittest"},
     {"node", INTERPRETER | PROMPTS, .following_options = "--watch", .testing_words = "--test"},
     {"perl ruby", .traits = INTERPRETER},
     {"irb mysql psql", .traits = PROMPTS},
@@ -98,15 +98,17 @@ static const struct program_row rows[] = {
     {"nox tox", .traits = OWN_ENVIRONMENT | RUNS_TESTS},
     {"bun npm pnpm yarn", NODE_MANAGER, .slow_words = "add build ci i install",
         .serving_words = "dev preview serve start watch", .testing_words = "t test",
-        .following_options = "--watch --watchAll"},
+        .following_options = "--hot --watch --watchAll"},
     {"npx", .runner = RUNNER(NULL, "-p --package")},
-    {"bundle composer", .slow_words = "install update"},
+    {"bundle composer playwright", .slow_words = "install update"},
 
     /* Builds and tests. */
     {"c++ cc clang clang++ g++ gcc", .traits = TAKES_FILES},
     {"gmake make ninja", SLOW, .testing_words = "check test"},
     {"gradle gradlew mvn mvnw", SLOW, .testing_words = "check test verify"},
     {"cmake", .slow_words = "--build"},
+    {"bazel deno dotnet swift", .slow_words = "build install restore", .testing_words = "test",
+     .following_options = "--watch"},
     {"meson", .slow_words = "compile install", .testing_words = "test"},
     {"cargo go", .slow_words = "build check clippy download fetch install", .testing_words = "test"},
     {"ctest py.test pytest rspec", .traits = RUNS_TESTS},

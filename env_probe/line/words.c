@@ -3,8 +3,25 @@
 
 #include <string.h>
 
-static bool has_word(const struct step *step, const char *words) {
-    return words && step_argument(step, words);
+static bool is_among(const struct shell_word *word, const char *words) {
+    return words && *word->text && text_among(word->text, words);
+}
+
+/* The first word that the row knows decides: `python -m pip install pytest` runs no tests. */
+static unsigned trait_by_words(const struct step *step) {
+    const struct program_row *row = step->row;
+    /* A quick program's other words are its data, as in `git stash push`. */
+    if (row->traits & QUICK)
+        return row->slow_words && text_among(step_verb(step), row->slow_words) ? SLOW : 0;
+    for (const struct shell_word *word = step->words->next; word; word = word->next) {
+        if (is_among(word, row->testing_words))
+            return RUNS_TESTS;
+        if (is_among(word, row->slow_words))
+            return SLOW;
+        if (is_among(word, row->serving_words))
+            return SERVER;
+    }
+    return 0;
 }
 
 static bool only_asks(const struct step *step) {
@@ -17,21 +34,15 @@ bool step_is(const struct step *step, unsigned traits) {
     const struct program_row *row = step->row;
     if (!step->typed)
         return false;
-    unsigned own = row->traits;
     if (only_asks(step))
-        own = (own & ~(unsigned)(SLOW | SERVER | RUNS_TESTS)) | ONLY_READS;
-    else if (has_word(step, row->testing_words))
-        own |= RUNS_TESTS;
-    else if (has_word(step, row->slow_words))
-        own = (own & ~(unsigned)QUICK) | SLOW;
-    else if (has_word(step, row->serving_words))
-        own |= SERVER;
-    return own & traits;
+        return ((row->traits & ~(unsigned)(SLOW | SERVER | RUNS_TESTS)) | ONLY_READS) & traits;
+    unsigned own = row->traits | trait_by_words(step);
+    return (own & SLOW ? own & ~(unsigned)QUICK : own) & traits;
 }
 
 const struct shell_word *step_argument(const struct step *step, const char *words) {
     const struct shell_word *word = step->words->next;
-    while (word && !(*word->text && text_among(word->text, words)))
+    while (word && !is_among(word, words))
         word = word->next;
     return word;
 }

@@ -6,6 +6,8 @@
 /* The word after -f, if it is a pattern that matches its own text. Else NULL. */
 static const char *self_matching_pattern(const struct step *pgrep) {
     const struct shell_word *option = step_argument(pgrep, "-f -af -fa -fl -lf -cf -fc --full");
+    if (option && text_is(shell_literal(option->next), "--"))
+        option = option->next;
     const char *pattern = option ? shell_literal(option->next) : NULL;
     if (!pattern || step_has_letter(pgrep, "APx") ||
         step_argument(pgrep, "--exact --ignore-ancestors --parent"))
@@ -41,8 +43,9 @@ static void explain(struct failure *failure) {
     for (const struct step *pgrep = step_named(failure->programs, "pgrep"); pgrep && !failure->hint;
          pgrep = step_named(pgrep->next_program, "pgrep")) {
         const char *pattern = self_matching_pattern(pgrep);
-        /* A filter after it may take the shell out. */
-        if (!pattern || !pgrep->loop || pgrep->job || waits_for_a_start(pgrep) ||
+        /* The loop must act on what it finds. A filter after it may take the shell out. */
+        bool is_tested = pgrep->guarded || pgrep->has_output;
+        if (!pattern || !pgrep->loop || !is_tested || pgrep->job || waits_for_a_start(pgrep) ||
             pgrep->command->link == SHELL_PIPE)
             continue;
         hint_give(failure,
