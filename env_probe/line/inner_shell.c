@@ -13,18 +13,18 @@ static struct span script_in(const struct shell_word *word) {
 static struct span find_script(const struct step *step, unsigned *changed) {
     bool has_c = false, has_s = false;
     const struct shell_word *word = step->words->next;
-    for (; word && word->text[0] == '-'; word = word->next) {
+    for (; word && (word->text[0] == '-' || word->text[0] == '+'); word = word->next) {
         const char *option = word->text;
         if (text_is(option, "--login") || (option[1] != '-' && strpbrk(option, "li")))
             *changed |= CHANGED_PATH | CHANGED_VARIABLES | CHANGED_OPTIONS; /* Start-up files. */
         else if (option[1] == '-' ? !text_among(option, "-- --norc --noprofile")
-                                  : option[strspn(option, "-cefosuvx")] != '\0')
+                                  : option[strspn(option, "+-cEefOosuvx")] != '\0')
             return (struct span){0};
         has_c |= option[1] != '-' && strchr(option, 'c');
         has_s |= option[1] != '-' && strchr(option, 's');
-        if (option[1] != '-' && strpbrk(option, "of"))
+        if (option[1] != '-' && strpbrk(option, "Oof"))
             *changed |= CHANGED_OPTIONS;
-        if (option[1] != '-' && strchr(option, 'o') && word->next)
+        if (option[1] != '-' && strpbrk(option, "Oo") && word->next)
             word = word->next;
     }
     if (has_c && word && !strstr(word->text, SHELL_UNKNOWN_PART))

@@ -68,10 +68,13 @@ const char *step_script(const struct step *step) {
     if (!step_is(step, INTERPRETER) && !text_among(step->typed, ". source"))
         return step->typed != step->name ? step->typed : NULL;
     const struct shell_word *word = step->words->next;
-    for (; word && word->text[0] == '-'; word = word->next)
+    for (; word && word->text[0] == '-'; word = word->next) {
         if (text_among(word->text, "- -m -p") || span_ends(span_of(word->text), "c") ||
             (text_is(word->text, "-e") && !step_is(step, SHELL)))
             return NULL;
+        if (word->next && step->row == program_row_of("python") && text_among(word->text, "-W -X"))
+            word = word->next;
+    }
     return shell_literal(word);
 }
 

@@ -45,10 +45,15 @@ static const char *path_in_word(struct arena *arena, const struct shell_word *wo
     return test ? arena_copy(arena, text, (size_t)(test - text)) : text;
 }
 
-/* sed and `git add` write, but not to the files that they are given, unless sed has -i. */
+/* These can write, but without such an option not to the files that they are given. */
 static bool only_reads(const struct step *step) {
     if (text_is(step->name, "sed"))
         return !step_has_letter(step, "i") && !span_find(step->command->source, "--in-place");
+    if (text_is(step->name, "sort"))
+        return !step_has_letter(step, "o") && !span_find(step->command->source, "--o");
+    if (text_is(step->name, "find"))
+        return !step_argument(step,
+                              "-delete -exec -execdir -fls -fprint -fprint0 -fprintf -ok -okdir");
     return step_is(step, ONLY_READS) ||
            (text_is(step->name, "git") && text_is(step_verb(step), "add"));
 }
@@ -57,6 +62,8 @@ static bool is_file_operand(const struct step *step, const struct shell_word *wo
     /* git's other words are verbs and branches. */
     if (text_is(step->name, "git"))
         return strpbrk(word->text, "/.");
+    if (text_is(step->name, "find"))
+        return word == step->words->next;
     return step_is(step, TAKES_FILES) &&
            !(step_is(step, TAKES_PATTERN) && word->text == step_verb(step));
 }

@@ -86,7 +86,7 @@ static struct cure cure_for(const struct absence *absence) {
         return (struct cure){0};
     struct python python = environment_python(probe, venv.path);
     python.name = path_between(probe, site->start, venv_python(probe, &venv));
-    if (text_among(absence->name, "pip pip3"))
+    if (program_row_of(absence->name) == program_row_of("pip"))
         return for_no_pip(&python);
     const char *package = python_package_of_program(absence->name);
     if (!package || !python.library)
@@ -105,7 +105,8 @@ static void explain_step(struct failure *failure, const struct step *step) {
     const char *path = text_among(step->typed, ". source") ? step_verb(step) : step->typed;
     const char *bin = path_parent(probe, path), *folder = path_parent(probe, bin);
     if (!folder || !step->directory || step->is_computed || !text_is(path_base(bin), "bin") ||
-        !text_among(path_base(folder), venv_names) || !span_find(failure->message, path))
+        !(text_among(path_base(folder), venv_names) || strstr(path_base(folder), "venv")) ||
+        !span_find(failure->message, path))
         return;
     struct site site = python_site(failure, step);
     folder += span_starts(span_of(folder), "./") ? strlen("./") : 0;
