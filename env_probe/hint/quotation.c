@@ -37,8 +37,7 @@ static bool prints_files(const struct failure *failure, const struct step *comma
                          const char *key) {
     struct site site = failure_site(failure, command);
     for (const struct shell_redirect *from = command->command->redirects; from; from = from->next)
-        if (text_is(from->symbol, "<") && from->target &&
-            may_hold(failure, &site, from->target, key))
+        if (text_is(from->symbol, "<") && may_hold(failure, &site, from->target, key))
             return true;
     for (const struct shell_word *word = command->words->next; word; word = word->next)
         if (!step_spend_lookup(command) || may_hold(failure, &site, word, key))

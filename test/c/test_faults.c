@@ -61,7 +61,7 @@ static void prepare(bool composed) {
 static const struct {
     const char *line, *output, *says;
 } failures[] = {
-    {FAULTY_LINE, "ImportError: No module named 'numpy'\nsh: 1: moved: not found",
+    {FAULTY_LINE, "ModuleNotFoundError: No module named 'numpy'\nsh: 1: moved: not found",
      "numpy: python3 cannot import it"},
     {"./run.sh | tail", "./run.sh: 2: pytest: not found", "pytest: "},
     {"python3 job.py | tail", "ModuleNotFoundError: No module named 'yaml'", "yaml: "},
@@ -279,6 +279,50 @@ START_TEST(any_allocation_may_fail) {
 }
 END_TEST
 
+/* Each is a workspace of its own: two files, each a name and its text. */
+static const char *const projects[][4] = {
+    {"pyproject.toml",
+     "[project]\nname='a'\nrequires-python='>=4'\n[dependency-groups]\ntest=['pytest']\n",
+     "uv.lock", "[[package]]\nname='pytest'\nversion='8'\n"},
+    {"pyproject.toml",
+     "[tool.poetry]\nname='a'\n[tool.poetry.group.test.dependencies]\npytest='*'\n",
+     "tests/test_a.py", ""},
+    {"setup.py", "setup(name='a', extras_require={'test': ['pytest']})", "tox.ini",
+     "[testenv]\ndeps=six\ncommands=pytest"},
+    {"package.json", "{\"scripts\":{\"test\":\"vitest\"},\"devDependencies\":{\"vitest\":\"1\"}}",
+     "yarn.lock", "vitest@1:\n  version \"1.0.0\"\n"},
+    {"Cargo.toml", "[package]\nname='a'\nrust-version='1.99'\n", "go.mod", "module a\ngo 1.99\n"},
+    {"pom.xml",
+     "<project><properties><maven.compiler.release>21</maven.compiler.release></properties></"
+     "project>",
+     "mvnw", "#!/bin/sh\n"},
+    {"build.gradle", "plugins { id 'java' }", "Gemfile", "gem 'rspec'\n"},
+    {"CMakeLists.txt", "project(a C)\noption(A_TESTS x OFF)\nenable_testing()\n", "meson.build",
+     "project('a')\n"},
+    {"api/configure.ac", "AC_INIT", "web/Makefile", "test:\n"},
+};
+
+START_TEST(any_allocation_may_fail_in_a_project) {
+    static struct outcome right;
+    static struct outcome got;
+    char path[64];
+    prepare(true);
+    for (size_t i = 0; i < COUNT_OF(projects[_i]); i += 2) {
+        (void)snprintf(path, sizeof path, "/project/%s", projects[_i][i]);
+        write_file(path, projects[_i][i + 1]);
+    }
+    (void)snprintf(workspace, sizeof workspace, "%s/project", scratch);
+    size_t brief = request_count + STEP_INSTRUCTIONS;
+    run(brief, (struct faults){0}, false, &right);
+    assert_has(right.answer, "Project");
+    struct faults fault = {.target = FAULT_ALLOCATION, .error = ENOMEM, .persistent = true};
+    for (got.fired = true; got.fired; fault.countdown += stride()) {
+        run(brief, fault, false, &got);
+        ck_assert(is_right_or_no_memory(&got, &right, ENOMEM));
+    }
+}
+END_TEST
+
 START_TEST(any_allocation_of_create_may_fail) {
     prepare(true);
     const jaato_aspect *aspect = &weather;
@@ -330,6 +374,7 @@ void add_fault_tests(Suite *suite) {
     tcase_set_tags(tests, "slow");
     tcase_add_loop_test(tests, the_steps_reach_every_judge, 0, 2);
     tcase_add_loop_test(tests, any_allocation_may_fail, 0, 4);
+    tcase_add_loop_test(tests, any_allocation_may_fail_in_a_project, 0, COUNT_OF(projects));
     tcase_add_loop_test(tests, any_allocation_of_create_may_fail, 0, 2);
     tcase_add_loop_test(tests, a_failed_read_costs_only_its_fact, 0, 6);
     tcase_add_loop_test(tests, a_failed_lookup_costs_only_its_fact, 0, 4);

@@ -126,8 +126,8 @@ def commands_in(hint):
 
 def is_command(fix):
     """A fix in words starts with a verb. Any other is run, so a new verb fails loudly."""
-    verbs = """activate add ask change commit compare end give if install join leave let put quote run
-        set start take use write"""
+    verbs = """activate add ask change commit compare end give if install join leave let put quote
+        run set start take use write"""
     return bool(fix) and fix.split()[0].rstrip(":") not in verbs.split()
 
 

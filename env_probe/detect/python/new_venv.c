@@ -13,17 +13,18 @@ struct new_venv new_venv_lines(const struct python *python, const char *folder, 
     bool hides = must_hide && probe->platform != SYS_WINDOWS &&
                  version_fit(python->series, ">=3.13") != VERSION_FITS;
     const char *hide = hides ? arena_format(arena, " && echo '*' >%s/.gitignore", folder) : "";
-    bool lacks_module = python_lacks(python, "ensurepip");
-    if (lacks_module && program_find(probe, "uv").state == PROGRAM_FOUND)
+    bool may_lack_module = python->library && !python_ships(python, "ensurepip");
+    if (may_lack_module && program_find(probe, "uv").state == PROGRAM_FOUND)
         return (struct new_venv){
             arena_format(arena, "uv venv --allow-existing --python %s %s", name, folder),
             arena_format(arena, "uv pip install --python %s", folder), false};
     /* Debian keeps ensurepip in python3-venv. Without it, the system's pip can fill a bare venv. */
-    if (lacks_module && !python_lacks(python, "pip"))
+    if (may_lack_module && !python_lacks(python, "pip"))
         return (struct new_venv){
             arena_format(arena, "%s -m venv --without-pip %s%s", name, folder, hide),
             arena_format(arena, "%s -m pip --python %s install", name, folder), false};
     const char *inner = venv_python(probe, &(struct venv){.path = folder});
     return (struct new_venv){arena_format(arena, "%s -m venv %s%s", name, folder, hide),
-                             arena_format(arena, "%s -m pip install", inner), lacks_module};
+                             arena_format(arena, "%s -m pip install", inner),
+                             python_lacks(python, "ensurepip")};
 }

@@ -11,7 +11,7 @@
 #include "env_probe/read/path.h"
 #include "env_probe/read/variables.h"
 
-static bool is_in_library(const struct python *python, const char *package) {
+bool python_ships(const struct python *python, const char *package) {
     struct probe *probe = python->tree.probe;
     return python->library &&
            file_exists(python->tree,
@@ -19,7 +19,7 @@ static bool is_in_library(const struct python *python, const char *package) {
 }
 
 bool python_lacks(const struct python *python, const char *name) {
-    if (is_in_library(python, name))
+    if (python_ships(python, name))
         return false;
     struct python_path path = python_path_of(python, &(struct python_launch){0});
     struct python_module module = python_module(&path, name);
@@ -49,7 +49,7 @@ static const char *for_itself(const struct python *python) {
         return active && strcmp(active, python->prefix) == 0
                    ? "uv pip install"
                    : arena_format(arena, "uv pip install --python %s", name);
-    return is_in_library(python, "ensurepip")
+    return python_ships(python, "ensurepip")
                ? arena_format(arena, "%s -m ensurepip && %s -m pip install", name, name)
                : NULL;
 }
@@ -76,7 +76,7 @@ const char *python_install_into(const struct python *python, const struct venv *
     if (!python_lacks(python, "pip"))
         return arena_format(arena, "%s -m pip --python %s install", shell_path(probe, python->name),
                             folder);
-    return is_in_library(&inner, "ensurepip")
+    return python_ships(&inner, "ensurepip")
                ? arena_format(arena, "%s -m ensurepip && %s", typed, direct)
                : NULL;
 }

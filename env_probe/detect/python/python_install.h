@@ -13,6 +13,8 @@ enum pip_refusal {
 /* For `pip install` or `pip uninstall` without options. */
 enum pip_refusal pip_refusal_of(const struct python *python, const char *command);
 
+/* Whether its standard library is seen to have the package. */
+bool python_ships(const struct python *python, const char *package);
 /* Whether `python -m NAME` is certain to find no such module. For pip and ensurepip. */
 bool python_lacks(const struct python *python, const char *name);
 

@@ -59,9 +59,9 @@ static void explain_search(struct failure *failure) {
 
 /* Any program may say "not found" of its data. A shell gives its name, or a line's number. */
 static void explain_plain_shell(struct failure *failure) {
-    const char *message = span_copy(&failure->probe->arena, failure->message);
-    size_t length = strlen(message) - strlen(failure->name) - strlen(": not found");
-    const char *signature = arena_copy(&failure->probe->arena, message, length);
+    struct span start = failure->message;
+    start.length -= strlen(failure->name) + strlen(": not found");
+    const char *signature = span_copy(&failure->probe->arena, start);
     if (strpbrk(signature, "0123456789") || strstr(signature, "sh: "))
         explain_search(failure);
 }

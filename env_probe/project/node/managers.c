@@ -191,7 +191,7 @@ static bool take_from_path(struct probe *probe, struct node *node, struct wish w
     struct program program = program_find(probe, node->manager->name);
     bool is_npm = node->manager == &managers[NPM];
     /* Without npm there is no npx to fetch it. */
-    if (program.state == PROGRAM_MISSING || (is_npm && !wish.range))
+    if (program.state != PROGRAM_FOUND || (is_npm && !wish.range))
         return is_npm;
     struct package_json here = package_behind(probe, &program);
     bool is_pinned = node->root_package.manager_version;
