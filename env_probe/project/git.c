@@ -116,7 +116,7 @@ static void examine_history(struct project *git) {
                        .kind = "shallow_clone",
                        .cause = "the clone is shallow, so it lacks older commits and tags",
                        /* This is git's own meaning of --unshallow, which fails the second time. */
-                       .fix = {"git fetch --depth=2147483647 --tags"},
+                       .fix = {.text = "git fetch --depth=2147483647 --tags"},
                        .signs = texts_split(&probe->arena, signs, '|'),
                        .is_minor = true,
                    });

@@ -104,7 +104,7 @@ void lfs_examine(struct project *git) {
         .cause = arena_format(arena, "files%s%s are only Git LFS pointers",
                               example ? " such as " : "", example ? example : ""),
         /* Without its filter in the config, `pull` would leave the pointers as they are. */
-        .fix = {"git lfs install --local --skip-repo && git lfs pull"},
+        .fix = {.text = "git lfs install --local --skip-repo && git lfs pull"},
         .signs = texts_split(arena, complaints, '|'),
     };
     for (size_t i = 0; i < pointers.count; i++) {

@@ -66,7 +66,7 @@ static const struct {
     {"./run.sh | tail", "./run.sh: 2: pytest: not found", "pytest: "},
     {"python3 job.py | tail", "ModuleNotFoundError: No module named 'yaml'", "yaml: "},
     {"cc a.c | tail", "a.c:1:10: fatal error: zlib.h: No such file or directory", "zlib.h: "},
-    {"cat guide.md | tail", "cat: guide.md: No such file or directory", "docs/guide.md"},
+    {"cd docs && cat job.py | tail", "cat: job.py: No such file or directory", "ran in docs/"},
 };
 
 /* The steps that follow the requests. */

@@ -27,7 +27,7 @@ static const struct subscription subscriptions[] = {
     [FAILURE] = {"PostToolUseFailure", "Bash", "Bash", "names", true,
                  "{\"hook_event_name\":\"PostToolUseFailure\",\"tool_name\":\"Bash\","
                  "\"tool_input\":{\"command\":\"$COMMAND\"},\"error\":\"Exit code 1\\n$OUTPUT\"}"},
-    [END] = {NULL},
+    [END] = {0},
 };
 
 static const char *shell(void) {

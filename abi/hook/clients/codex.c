@@ -18,7 +18,7 @@ static const struct subscription subscriptions[] = {
     [COMMAND] = {"PostToolUse", "Bash", "Bash", "names", true,
                  "{\"hook_event_name\":\"PostToolUse\",\"tool_name\":\"Bash\","
                  "\"tool_input\":{\"command\":\"$COMMAND\"},\"tool_response\":\"$OUTPUT\"}"},
-    [END] = {NULL},
+    [END] = {0},
 };
 
 static const char *shell(void) {

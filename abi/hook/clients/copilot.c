@@ -14,7 +14,7 @@ static const struct subscription subscriptions[] = {
                  "{\"hook_event_name\":\"PostToolUse\",\"tool_name\":\"Bash\","
                  "\"tool_input\":{\"command\":\"$COMMAND\"},\"tool_result\":{"
                  "\"text_result_for_llm\":\"$OUTPUT\\n<shellId: 0 completed with exit code 0>\"}}"},
-    [END] = {NULL},
+    [END] = {0},
 };
 
 static const char *shell(void) {

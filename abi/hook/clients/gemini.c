@@ -19,7 +19,7 @@ static const struct subscription subscriptions[] = {
                  "{\"hook_event_name\":\"AfterTool\",\"tool_name\":\"run_shell_command\","
                  "\"tool_input\":{\"command\":\"$COMMAND\"},\"tool_response\":{\"llmContent\":"
                  "\"<untrusted_context>\\nOutput: $OUTPUT\\n</untrusted_context>\"}}"},
-    [END] = {NULL},
+    [END] = {0},
 };
 
 static const char *shell(void) {
