@@ -16,12 +16,12 @@ static const char *const failures[] = {"* failed in *s*", "* failed, * in *s*", 
                                        NULL};
 
 static const char pytest_names[] = "pytest py.test";
-/* With one of these in the line or the makefile, it may have chosen the copy itself. */
-static const char *const signs_of_choice[] = {"PYTHONPATH", "pythonpath", "pip install"};
+/* With one of these a makefile or a script may choose the copy itself. */
+static const char *const signs_of_choice[] = {"PATH", "pythonpath", "pip install", "activate"};
 
-static bool may_choose_copy(struct span text) {
+static bool may_choose_copy(const char *text) {
     for (size_t i = 0; i < COUNT_OF(signs_of_choice); i++)
-        if (span_find(text, signs_of_choice[i]))
+        if (strstr(text, signs_of_choice[i]))
             return true;
     return false;
 }
@@ -32,9 +32,26 @@ static const char *first_folder(const struct site *site, const struct step *step
     return script ? path_parent(site->probe, site_walk(site, script).path) : step->directory;
 }
 
+/* The problem, unless a folder that the line puts on PYTHONPATH may hold the checkout's copy. */
+static struct problem despite_python_path(const struct step *step,
+                                          const struct python_project *owner,
+                                          const struct python *python, struct test_start start) {
+    struct problem problem = copy_problem(owner, python, start);
+    if (!step_has_set(step, "PYTHONPATH"))
+        return problem;
+    const char *value = step_value_of(step, span_of("PYTHONPATH"));
+    struct span entry, rest = span_of(value ? value : "");
+    while (problem.kind && span_next(&rest, ':', &entry))
+        if (step_find_file(step, span_copy(&step->probe->arena, entry), &start.folder) !=
+                FILE_INSIDE ||
+            !copy_problem(owner, python, start).kind)
+            problem = (struct problem){0};
+    return problem;
+}
+
 static struct problem of_step(const struct failure *failure, const struct step *step,
                               const struct python_project *owner) {
-    struct site site = python_site(failure, step);
+    struct site site = failure_site(failure, step);
     struct python python = python_that_ran(failure, step);
     struct test_start start = {python.name, NULL, site.start, true};
     if (!text_among(step->name, pytest_names)) {
@@ -43,55 +60,95 @@ static struct problem of_step(const struct failure *failure, const struct step *
     }
     if (!step->runner && !step->activation)
         start.program = step->typed;
-    return copy_problem(owner, &python, start);
+    return despite_python_path(step, owner, &python, start);
 }
 
-/* make prints each command of a recipe. Only one that starts with a bare name leaves it to PATH. */
-static struct problem of_make(const struct failure *failure, const struct step *step,
-                              const struct python_project *owner) {
-    struct site site = python_site(failure, step);
-    const char *makefile = site_text(&site, "Makefile");
-    struct python python;
-    if (!makefile || may_choose_copy(span_of(makefile)) || strstr(makefile, "PATH") ||
-        !python_for_children(step, &python))
-        return (struct problem){0};
-    for (struct span rest = failure->run->output, line, word; span_next(&rest, '\n', &line);) {
+/* How a text's first command that runs tests starts. Only a bare name leaves the choice to PATH. */
+static struct test_start start_in(struct span text, const struct step *step, const char *python) {
+    for (struct span line, word; span_next(&text, '\n', &line);) {
+        line = span_trim(line);
+        line = span_from(line, span_starts(line, "@"));
         bool is_by_pytest = span_find(line, "pytest");
         (void)span_next(&line, ' ', &word);
-        if (span_among(word, "python python3") && span_starts(line, "-m "))
-            return copy_problem(
-                owner, &python,
-                (struct test_start){python.name, step->directory, site.start, is_by_pytest});
+        if (span_among(word, "python python3") &&
+            (span_starts(line, "-m pytest") || span_starts(line, "-m unittest")))
+            return (struct test_start){python, step->directory, NULL, is_by_pytest};
         if (span_is(word, "pytest"))
-            return copy_problem(owner, &python,
-                                (struct test_start){"pytest", NULL, site.start, true});
+            return (struct test_start){"pytest", NULL, NULL, true};
     }
-    return (struct problem){0};
+    return (struct test_start){0};
+}
+
+/* For make, or a shell script. make prints a recipe's commands, unless they start with @. */
+static struct problem of_caller(const struct failure *failure, const struct step *step,
+                                const struct python_project *owner) {
+    struct site site = failure_site(failure, step);
+    const char *text = site_text(&site, step_script(step) ? step_script(step) : "Makefile");
+    struct python python;
+    if (!text || may_choose_copy(text) || !python_for_children(step, &python))
+        return (struct problem){0};
+    struct test_start start = start_in(failure->run->output, step, python.name);
+    if (!start.program)
+        start = start_in(span_of(text), step, python.name);
+    start.from = site.start;
+    return start.program ? despite_python_path(step, owner, &python, start) : (struct problem){0};
+}
+
+/* `pytest api/tests` is about the project in api. */
+static const struct python_project *project_under_test(const struct site *site,
+                                                       const struct step *step) {
+    for (const struct shell_word *word = step->words->next; word; word = word->next) {
+        struct walk walk = site_walk(site, word->text);
+        if (walk.error || !strchr(word->text, '/'))
+            continue;
+        struct checkout there = checkout_innermost(
+            site->probe, site->checkout,
+            walk.kind == SYS_DIRECTORY ? walk.path : path_parent(site->probe, walk.path));
+        return python_project_near(site->probe, &there);
+    }
+    return python_project_near(site->probe, &site->checkout);
+}
+
+static bool runs_python_tests(const struct step *step) {
+    return step_is(step, RUNS_TESTS) &&
+           (python_is_name(span_of(step->name)) || text_among(step->name, pytest_names));
 }
 
 static void explain_step(struct failure *failure, const struct step *step) {
-    bool is_make = text_is(step->name, "make");
     bool is_python =
-        python_is_name(span_of(step->name)) && (step_is(step, RUNS_TESTS) || step_script(step));
-    if (!step->directory || !(is_make || is_python || text_among(step->name, pytest_names)))
+        runs_python_tests(step) || (python_is_name(span_of(step->name)) && step_script(step));
+    if (!step->directory || !(is_python || text_is(step->name, "make") || step_script(step)) ||
+        span_find(failure->run->line, "pythonpath") || span_find(failure->run->line, "pip install"))
         return;
-    struct site site = python_site(failure, step);
-    const struct python_project *owner = python_project_near(failure->probe, &site.checkout);
+    struct site site = failure_site(failure, step);
+    const struct python_project *owner = project_under_test(&site, step);
     if (!owner)
         return;
-    struct problem problem = (is_make ? of_make : of_step)(failure, step, owner);
+    struct problem problem = (is_python ? of_step : of_caller)(failure, step, owner);
     hint_give(failure, (struct advice){
                            NULL, problem.cause, problem_fix(owner->project, &problem, site.start),
                            .is_news = true, .command = step, .is_proven = !step->unsure});
 }
 
-static void explain(struct failure *failure) {
-    if (may_choose_copy(failure->run->line))
-        return;
+static void explain_summary(struct failure *failure) {
     for (const struct step *each = failure->programs; each && !failure->hint;
          each = each->next_program)
         explain_step(failure, each);
 }
 
+/* With -qq or >/dev/null, only the status tells of the pass. */
+static void explain_quiet_pass(struct failure *failure) {
+    for (const struct step *each = failure->programs; each && !failure->hint;
+         each = each->next_program)
+        if (!run_has_failed(failure->run) && !each->unsure && !each->job &&
+            runs_python_tests(each) && !step_argument(each, "-h --help --version") &&
+            !host_prepare_commands(failure->probe))
+            explain_step(failure, each);
+}
+
 const struct rule wrong_copy_rules[] = {
-    {AFTER_ANY, passes, explain}, {AFTER_ERROR, failures, explain}, {0}};
+    {AFTER_ANY, passes, explain_summary},
+    {AFTER_ERROR, failures, explain_summary},
+    {AFTER_ANY, NULL, explain_quiet_pass},
+    {0},
+};
