@@ -261,6 +261,8 @@ def test_it_is_one_short_line_whatever_the_command():
     assert len(many.encode()) <= 400
     assert "secret" not in hint("python a.py https://me:secret@host/", "sh: 1: python: not found")
     assert hint("yasm;" + " " * 200_000, "sh: 1: yasm: not found") is None
+    assert hint("yasm" + " a" * 1999, "sh: 1: yasm: not found")
+    assert hint("yasm" + " a" * 2000, "sh: 1: yasm: not found") is None
 
 
 @pytest.mark.parametrize("mark", "\x1b\u202e\u2028\x9b\u2066")
