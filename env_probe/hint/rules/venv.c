@@ -14,6 +14,9 @@ static const char *const patterns[] = {"*o such file*", "#: *: not found", NULL}
 
 static const char venv_names[] = ".venv venv env .env";
 
+/* Each of these managers would adopt an empty .venv, in place of its own environment. */
+static const char *const other_managers_files[] = {"Pipfile", "pdm.lock", NULL};
+
 struct absence {
     struct site site;
     const char *folder;                 /* The venv, as it was typed. */
@@ -26,6 +29,9 @@ static struct cure for_new_venv(const struct absence *absence, const char *why) 
     struct python base = python_find(probe);
     if (!base.name || !text_among(absence->folder, venv_names))
         return (struct cure){0};
+    for (const char *const *file = other_managers_files; *file; file++)
+        if (!site_walk(&absence->site, *file).error)
+            return (struct cure){0};
     struct new_venv venv = new_venv_lines(&base, absence->folder, true);
     return (struct cure){why, .fix = venv.lacks_module ? NULL
                                                        : site_in_folder(&absence->site, venv.make)};
@@ -45,7 +51,9 @@ static struct cure for_no_venv(const struct absence *absence) {
             arena_format(arena, "%s; the project's is %s", why, site_path(site, own.path)),
             .is_news = true};
     const char *run = owner ? python_run_from(owner, site->start) : NULL;
-    if (!run || (!owner->project->environment && !owner->project->setup.text))
+    /* An empty venv would lack the packages that the project now finds elsewhere. */
+    if (!run || (!owner->project->environment && !owner->project->setup.text && !owner->lock &&
+                 !owner->packages.names.count))
         return for_new_venv(absence, why);
     const struct project *project = owner->project;
     if (!text_is(project->environment, path_in(probe, site->checkout.directory, absence->folder)))
