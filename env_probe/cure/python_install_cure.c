@@ -56,15 +56,17 @@ static struct cure by_manager(const struct site *site, const struct python_proje
 
 static struct cure by_pip(const struct site *site, const struct python *python, const char *command,
                           const char *why, const char *packages) {
-    struct site at_start = site_in(*site, site->start);
+    /* A venv where the step ran is filled; a new one is made where the line began. */
+    bool has_venv = !command && venv_of_project(site->probe, &site->checkout).path;
+    struct site there = has_venv ? *site : site_in(*site, site->start);
     struct python_install install = {command, NULL};
     if (!command && python->kind != PYTHON_UNKNOWN)
-        install = python_install_in_project(python, &at_start.checkout);
+        install = python_install_in_project(python, &there.checkout);
     const char *line = install.command
                            ? arena_format(&site->probe->arena, "%s %s", install.command, packages)
                            : NULL;
     return (struct cure){with_place(site->probe, why, install.other_python),
-                         .fix = site_in_folder(&at_start, line)};
+                         .fix = site_in_folder(&there, line)};
 }
 
 struct cure cure_by_python_index(const struct site *site, const struct python_project *owner,
