@@ -104,3 +104,23 @@ bool message_next(struct span *rest, const char *pattern, struct message *messag
     }
     return false;
 }
+
+bool has_phrase(struct span text, const char *const *phrases) {
+    while (*phrases && !span_find(text, *phrases))
+        phrases++;
+    return *phrases;
+}
+
+static bool are_joined(const char *pair, const char *joiners) {
+    return span_is_word((struct span){pair, 2}, joiners);
+}
+
+const char *find_word(struct span text, const char *word, const char *joiners) {
+    const char *end = text.start + text.length, *at = text.start;
+    size_t length = strlen(word);
+    for (; length && (at = span_find((struct span){at, (size_t)(end - at)}, word)); at++)
+        if ((at == text.start || !are_joined(at - 1, joiners)) &&
+            (at + length == end || !are_joined(at + length - 1, joiners)))
+            return at;
+    return NULL;
+}

@@ -20,5 +20,9 @@ struct message {
 
 /* Moves the next match out of `rest`. Returns false if there is none. */
 bool message_next(struct span *rest, const char *pattern, struct message *message);
+/* Whether the text holds one of the phrases. Their list ends in NULL. */
+bool has_phrase(struct span text, const char *const *phrases);
+/* Where `word` first stands whole: no letter, digit or one of `joiners` continues it. Or NULL. */
+const char *find_word(struct span text, const char *word, const char *joiners);
 /* The longest run of plain text in a pattern, which every match holds. */
 const char *message_key(struct arena *arena, const char *pattern);

@@ -1,6 +1,7 @@
 #include "env_probe/hint/never_ends.h"
 
 #include "env_probe/detect/python/python.h"
+#include "env_probe/hint/message.h"
 
 /* These end only with such an option. */
 static const struct counter {
@@ -42,25 +43,19 @@ struct endless endless_form_of(struct arena *arena, const struct step *command) 
     return (struct endless){0};
 }
 
-static bool has_any(struct span text, const char *const *phrases, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (span_find(text, phrases[i]))
-            return true;
-    return false;
-}
-
 bool shows_server(struct span output) {
     static const char *const banners[] = {"istening on",    "istening at",   "Serving HTTP",
                                           "unning on http", "erver running", "erver started",
-                                          "CTRL+C to quit", "Local: "};
+                                          "CTRL+C to quit", "Local: ",       NULL};
     enum { BANNER_BYTES = 400 };
     struct span end =
         span_from(output, output.length > BANNER_BYTES ? output.length - BANNER_BYTES : 0);
-    return has_any(end, banners, COUNT_OF(banners));
+    return has_phrase(end, banners);
 }
 
 bool is_server(const struct step *command, struct span code, struct span output) {
-    static const char *const calls[] = {"serve_forever(", "uvicorn.run(", "run_app(", ".listen("};
+    static const char *const calls[] = {"serve_forever(", "uvicorn.run(", "run_app(", ".listen(",
+                                        NULL};
     if (step_is(command, SERVER) ||
         (python_is_name(span_of(command->name)) && step_argument(command, "flask streamlit") &&
          step_argument(command, "run")))
@@ -70,8 +65,8 @@ bool is_server(const struct step *command, struct span code, struct span output)
         !(step_script(command) || step_is(command, INTERPRETER) ||
           text_among(command->name, "cargo go java make")))
         return false;
-    bool serves = has_any(code, calls, COUNT_OF(calls)) ||
-                  (span_find(code, "Flask(") && span_find(code, "app.run("));
+    bool serves =
+        has_phrase(code, calls) || (span_find(code, "Flask(") && span_find(code, "app.run("));
     /* A server in a thread leaves the program free to end. */
     return shows_server(output) || (serves && !span_find(code, "Thread("));
 }

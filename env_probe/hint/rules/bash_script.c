@@ -5,6 +5,7 @@
 
 #include "env_probe/detect/program/program.h"
 #include "env_probe/hint/files.h"
+#include "env_probe/hint/message.h"
 
 /* dash signs an error with the script's name; in a makefile's recipe, with its own. */
 static const char *const lacks_feature[] = {
@@ -35,10 +36,7 @@ static bool exists(const char *text) {
 }
 
 static bool has_syntax_of_bash(const char *text) {
-    const char *const *form = only_in_bash;
-    while (text && *form && !strstr(text, *form))
-        form++;
-    return text && *form;
+    return text && has_phrase(span_of(text), only_in_bash);
 }
 
 static void explain_recipe(struct failure *failure, const struct step *make,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "env_probe/hint/files.h"
+#include "env_probe/hint/message.h"
 #include "env_probe/read/path.h"
 
 /* The path is taken from the line, so a message need only be of the right kind. */
@@ -19,22 +20,6 @@ static const char *const patterns[] = {
     "ImportError: Start directory is not importable: *", /* unittest */
     NULL,
 };
-
-static bool is_in_path(char letter) {
-    return text_is_letter(letter) || text_is_digit(letter) || (letter && strchr("._-", letter));
-}
-
-/* Some programs name the file by its absolute path, so a / may come before it. */
-static bool names(struct span message, const char *path) {
-    const char *end = message.start + message.length;
-    path += span_starts(span_of(path), "./") ? strlen("./") : 0;
-    for (const char *at = message.start;
-         *path && (at = span_find((struct span){at, (size_t)(end - at)}, path)); at++)
-        if (at > message.start && !is_in_path(at[-1]) &&
-            (at + strlen(path) == end || !is_in_path(at[strlen(path)])))
-            return true;
-    return false;
-}
 
 /* The relative path in a word, without pytest's ::name. NULL if it holds none. */
 static const char *path_in_word(struct arena *arena, const struct shell_word *word) {
@@ -93,7 +78,9 @@ static void explain_word(struct failure *failure, const struct step *command,
                          const struct shell_word *word) {
     struct probe *probe = failure->probe;
     const char *path = path_in_word(&probe->arena, word);
-    if (!path || !names(failure->message, path) || !must_exist(command, word) ||
+    /* Some programs name the file by its absolute path, so a / may come before it. */
+    const char *named = path && span_starts(span_of(path), "./") ? path + strlen("./") : path;
+    if (!path || !find_word(failure->message, named, "._-") || !must_exist(command, word) ||
         !follows_only_readers(failure, command))
         return;
     struct site site = failure_site(failure, command);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "env_probe/check/check.h"
+#include "env_probe/hint/message.h"
 #include "env_probe/hint/rules/module.h"
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
@@ -31,30 +32,9 @@ static const char *const refuses_install[] = {
 };
 /* clang-format on */
 
-static bool has_phrase(struct span text, const char *const *phrases) {
-    while (*phrases && !span_find(text, *phrases))
-        phrases++;
-    return *phrases;
-}
-
-static bool is_in_name(char letter) {
-    return text_is_letter(letter) || text_is_digit(letter) || letter == '_' || letter == '-';
-}
-
-static bool has_name(struct span text, const char *name) {
-    const char *end = text.start + text.length;
-    size_t length = strlen(name);
-    for (const char *at = text.start;
-         length && (at = span_find((struct span){at, (size_t)(end - at)}, name)); at++)
-        if ((at == text.start || !is_in_name(at[-1]) || !is_in_name(*name)) &&
-            (at + length == end || !is_in_name(at[length])))
-            return true;
-    return false;
-}
-
 static bool has_any_name(struct span line, const struct finding *finding) {
     for (size_t i = 0; i < finding->names.count; i++)
-        if (has_name(line, finding->names.items[i]))
+        if (find_word(line, finding->names.items[i], "_-"))
             return true;
     return false;
 }
@@ -79,7 +59,7 @@ static bool has_start_of_word(struct span line, const char *word) {
 static bool line_confirms(struct span line, const struct finding *finding) {
     switch (finding->kind) {
     case FINDING_PROGRAM:
-        return is_from_shell(line) && has_name(line, finding->word);
+        return is_from_shell(line) && find_word(line, finding->word, "_-");
     case FINDING_OPTION:
         return (!finding->names.count || has_any_name(line, finding)) &&
                has_phrase(line, bad_option);

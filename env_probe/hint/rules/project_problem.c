@@ -5,37 +5,29 @@
 
 #include "env_probe/cure/need_cure.h"
 #include "env_probe/hint/files.h"
+#include "env_probe/hint/message.h"
 #include "env_probe/read/files.h"
 #include "env_probe/read/path.h"
 
 enum { MAX_FOLDERS = 3 };
 
 /* Behind a pipe, one of these is all that shows a failure. */
-static const char *const words_of_failure[] = {"error:",   "Error:", "ERROR",
-                                               "] Error ", "fatal:", "not found"};
+static const char *const words_of_failure[] = {"error:", "Error:",    "ERROR", "] Error ",
+                                               "fatal:", "not found", NULL};
 
 static const char signs_of_no_venv[] =
     "No module named|python: not found|python: command not found";
 
-static bool is_in_word(char letter) {
-    return text_is_letter(letter) || text_is_digit(letter) || letter == '_';
-}
-
 /* The line of the output that has `words`, but not as a part of longer ones. Else no start. */
 static struct span line_with(struct span output, const char *words) {
-    size_t length = strlen(words);
-    const char *end = output.start + output.length, *at = length ? span_find(output, words) : NULL;
-    for (; at; at = span_find((struct span){at + 1, (size_t)(end - at - 1)}, words)) {
-        if ((at > output.start && is_in_word(at[-1]) && is_in_word(*at)) ||
-            (at + length < end && is_in_word(at[length]) && is_in_word(at[length - 1])))
-            continue;
-        while (at > output.start && at[-1] != '\n')
-            at--;
-        struct span rest = {at, (size_t)(end - at)}, line;
-        (void)span_next(&rest, '\n', &line);
-        return span_trim(line);
-    }
-    return (struct span){0};
+    const char *at = find_word(output, words, "_");
+    if (!at)
+        return (struct span){0};
+    while (at > output.start && at[-1] != '\n')
+        at--;
+    struct span rest = span_from(output, (size_t)(at - output.start)), line;
+    (void)span_next(&rest, '\n', &line);
+    return span_trim(line);
 }
 
 /* What it finds becomes the failure's message, which hint_give then tests for a quotation. */
@@ -189,10 +181,9 @@ static void explain_by_repository(struct failure *failure) {
 }
 
 static bool shows_failure(const struct run *run) {
-    for (size_t i = 0; i < COUNT_OF(words_of_failure) && !run_has_failed(run); i++)
-        if (span_find(run->output, words_of_failure[i]))
-            return true;
-    return run_has_failed(run) && run->ending == JAATO_OUTCOME_EXITED && run->output.length;
+    if (!run_has_failed(run))
+        return has_phrase(run->output, words_of_failure);
+    return run->ending == JAATO_OUTCOME_EXITED && run->output.length;
 }
 
 /* What the clone lacks comes first, as no install mends it. */
