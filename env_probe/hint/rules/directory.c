@@ -48,7 +48,7 @@ static bool is_file_operand(const struct step *step, const struct shell_word *wo
     if (text_is(step->name, "git"))
         return strpbrk(word->text, "/.");
     if (text_is(step->name, "find"))
-        return word == step->words->next;
+        return word->text == step_verb(step);
     return step_is(step, TAKES_FILES) &&
            !(step_is(step, TAKES_PATTERN) && word->text == step_verb(step));
 }
