@@ -65,6 +65,7 @@ def dev_engine(name, version):
     ("fields", "files", "machine", "setup"),
     [
         ({}, {}, {}, "npm install --no-save"),
+        ({}, {"CONTRIBUTING.md": "`npm install --legacy-peer-deps`"}, {}, " --legacy-peer-deps"),
         ({"packageManager": "npm@9.0.0"}, {"yarn.lock": ""}, {}, "npm install --no-save"),
         (dev_engine("npm", ">=11"), {}, on_path("npm", "10.1.0"), "npx --yes --force npm@11 "),
         ({}, PNPM_LOCK | {"package-lock.json": "{}"}, {}, "npx --yes pnpm@10 install --frozen-l"),

@@ -1,6 +1,8 @@
 /* Projects of npm, pnpm, yarn, bun and deno. */
 #include "env_probe/project/node/node.h"
 
+#include <string.h>
+
 #include "env_probe/read/path.h"
 
 static const char *with_option(struct arena *arena, const char *line, bool is_needed,
@@ -18,6 +20,20 @@ static bool is_below_pnpm_workspace(struct probe *probe, const struct checkout *
     return false;
 }
 
+/* npm refuses peer dependencies that conflict, and only a project's own recipes tell that it has
+ * some. */
+static bool recipes_allow_peer_conflicts(struct probe *probe, const struct checkout *root) {
+    static const char *const files[] = {"CONTRIBUTING.md", ".github/workflows/ci.yml",
+                                        ".github/workflows/test.yml"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *text = checkout_read(probe, root, files[i]);
+        if (strstr(text, "npm install --legacy-peer-deps") ||
+            strstr(text, "npm ci --legacy-peer-deps"))
+            return true;
+    }
+    return false;
+}
+
 static const char *setup_line(struct probe *probe, const struct node *node) {
     struct arena *arena = &probe->arena;
     const struct node_manager *manager = node->manager;
@@ -25,6 +41,9 @@ static const char *setup_line(struct probe *probe, const struct node *node) {
         arena_format(arena, "%s %s", node->typed,
                      node->lock_file ? manager->install_locked : manager->install_unlocked);
     line = with_option(arena, line, node->omission, manager->with_dev);
+    if (text_is(manager->name, "npm"))
+        line = with_option(arena, line, recipes_allow_peer_conflicts(probe, &node->root),
+                           "--legacy-peer-deps");
     if (text_is(manager->name, "pnpm")) {
         line = with_option(arena, line, node->is_forced, "--no-force");
         line = with_option(arena, line, is_below_pnpm_workspace(probe, &node->root),

@@ -95,14 +95,15 @@ static struct python own_python(const struct python_project *python, struct venv
     return found;
 }
 
-/* A usual name for a venv that is not yet taken, or NULL. Poetry and Pipenv would adopt a .venv. */
+/* A usual name for a venv that is not yet taken, or NULL. Poetry, Pipenv and PDM would adopt a
+ * .venv. */
 static const char *free_folder(const struct python_project *python) {
     static const char *const names[] = {".venv", "venv", "env"};
     struct probe *probe = python->manifest.probe;
     const struct checkout *checkout = &python->manifest.checkout;
     struct sys_file file;
     bool would_be_adopted = toml_has(&python->manifest.settings, "tool.poetry") ||
-                            checkout_has_file(probe, checkout, "Pipfile");
+                            checkout_first(probe, checkout, "Pipfile pdm.lock", SYS_REGULAR);
     for (size_t i = would_be_adopted ? 1 : 0; i < COUNT_OF(names); i++)
         if (file_stat_link(probe->real, path_in(probe, checkout->directory, names[i]), &file) ==
             ENOENT)

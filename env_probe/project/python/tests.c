@@ -194,6 +194,9 @@ static const char *pytest_target(const struct python_manifest *manifest, const c
     const char *file = checkout_first(probe, &manifest->checkout, "tests.py test.py", SYS_REGULAR);
     if (file)
         return arena_format(&probe->arena, " %s", file);
+    /* Each member has a line of its own. In one run, their packages named tests would clash. */
+    if (toml_has(&manifest->settings, "tool.uv.workspace") && !manifest->is_installable)
+        return NULL;
     return has_pytest || toml_has(&manifest->settings, "tool.pytest") ||
                    has_tests_in_a_package(manifest, ".") || has_tests_in_a_package(manifest, "src")
                ? ""
