@@ -39,7 +39,7 @@ struct verdict {
     size_t count;
     const char *rewrite; /* The whole line with every finding fixed, or NULL. */
     bool complete;       /* Whether every part could be judged. */
-    const char *limit;   /* Names the limit of size or depth that the line is past, or NULL. */
+    const char *limit;   /* Names the limit of depth that the line is past, or NULL. */
 };
 
 #define KIND_BIT(kind) (1u << (kind))

@@ -57,10 +57,6 @@ struct line *line_read(struct probe *probe, struct span text, bool has_run) {
     if (!line)
         return NULL;
     *line = (struct line){.probe = probe, .text = text, .has_run = has_run, .is_complete = true};
-    if (text.length > SHELL_MAX_BYTES) {
-        line->limit = "the command is over the limit of 128 KiB";
-        return line;
-    }
     const char *workspace = find_workspace(line);
     line->given = host_shell_for(probe, text);
     line->whole = (struct step){.probe = probe,

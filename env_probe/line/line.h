@@ -82,7 +82,7 @@ struct line {
     /* The steps are only what a POSIX shell would make of it, or its words as one command. */
     bool is_guess;
     bool is_complete;  /* Every part could be followed, and judged. */
-    const char *limit; /* Names the limit of size or depth that it is past, or NULL. */
+    const char *limit; /* Names the limit of depth that it is past, or NULL. */
     void *reader;      /* For whoever reads the steps. `check` keeps its findings here. */
 
     /* places.c keeps these. */

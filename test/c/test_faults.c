@@ -207,8 +207,10 @@ static bool says_no_more(json_t *got, json_t *right, int error) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(got, key, value) {
-        bool is_vaguer = strcmp(key, "notes") == 0 || (strcmp(key, "current") == 0 &&
-                                                       strcmp(json_string_value(value), "sh") == 0);
+        /* As with a problem of `check`, a program may get another fix. */
+        bool is_vaguer =
+            text_among(key, "notes fixes") ||
+            (strcmp(key, "current") == 0 && strcmp(json_string_value(value), "sh") == 0);
         /* execvp, too, passes over a command that it may not look at. A write would fail too. */
         bool is_as_execvp = error == EACCES &&
                             span_among_any_case(span_of(key), "missing paths flavors "

@@ -7,6 +7,7 @@
 
 #include "env_probe/parse/cgroup.h"
 #include "env_probe/parse/python_imports.h"
+#include "env_probe/parse/requirement.h"
 #include "env_probe/parse/shell.h"
 #include "env_probe/read/path.h"
 
@@ -95,9 +96,27 @@ START_TEST(repair_of_utf8_agrees_with_jansson) {
 }
 END_TEST
 
+START_TEST(version_ranges) {
+    static const struct {
+        const char *version, *range;
+        enum version_fit fit;
+    } cases[] = {
+        {"3.12.1", "~=3.11", VERSION_FITS},   {"4.0.0", "~> 3.1", VERSION_TOO_NEW},
+        {"0.3.0", "^0.2.1", VERSION_TOO_NEW}, {"3.8.5", ">3.8", VERSION_UNDECIDED},
+        {"3.8.0", ">3.8.0", VERSION_TOO_OLD}, {"3.9.1", "<=3.8", VERSION_TOO_NEW},
+        {"3.9.1", "!=3.8.0", VERSION_FITS},   {"20.1.0", "lts", VERSION_UNDECIDED},
+        {"17.0.0", "16 - 18", VERSION_FITS},  {"19.0.0", "16 - 18", VERSION_TOO_NEW},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ck_assert_msg(version_fit(cases[i].version, cases[i].range) == cases[i].fit, "%s in %s",
+                      cases[i].version, cases[i].range);
+}
+END_TEST
+
 void add_parser_tests(Suite *suite) {
     TCase *tests = new_case(suite);
     tcase_add_test(tests, cgroup_numbers);
+    tcase_add_test(tests, version_ranges);
     tcase_add_test(tests, lines_that_no_argument_can_carry);
     tcase_add_test(tests, imports_end_at_an_open_string);
     tcase_add_test(tests, links_cannot_leave_a_sysroot);

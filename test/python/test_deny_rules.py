@@ -95,7 +95,7 @@ def test_a_line_that_no_rule_denies_still_gets_its_semicolon(agent, tmp_path):
     [
         (".venv/bin/pytest -q", "pytest -q", "use .venv/bin/pytest, and end the line with ;"),
         (". *", "make test", "activate .venv in the same command"),
-        ("cd *", "python3 web/a.py", "(cd web && "),
+        ("cd *", "python3 web/a.py", "cd web && "),
     ],
 )
 def test_a_fix_is_left_out_if_a_command_in_it_is_denied(agent, rule, line, fix, tmp_path):

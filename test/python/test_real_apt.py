@@ -112,8 +112,8 @@ def test_the_fix_of_a_missing_program_installs_it(session, user):
 
 
 def test_without_lists_only_a_new_package_is_refused(session):
-    lines = ["apt-get install -y base extra", "apt install -y base procps", "FIX", "ps"]
-    assert session(*lines)[1] == [WORKS, REFUSED, WORKS, WORKS]
+    lines = ["apt-get install -y base extra", "apt install -y base procps", "FIX"]
+    assert session(*lines, lines[1], "ps")[1] == [WORKS, REFUSED, WORKS, WORKS, WORKS]
 
 
 def test_a_plain_user_is_refused(session):

@@ -3,6 +3,7 @@
 import os
 import platform
 import shutil
+from unittest import mock
 
 import pytest
 
@@ -16,6 +17,7 @@ from helpers import (
     with_interpreters,
     write_tree,
 )
+from jaato_environment import Environment
 from real_programs import agreed, installed, outcome, start
 
 OPAQUE = "shims that may have nothing behind them"
@@ -89,6 +91,16 @@ def pyenv(tmp_path):
 def test_pyenv_selects(ask, tmp_path, pyenv, files, variables, expected):
     write_tree(tmp_path, {"work": DIRECTORY, **files})
     check_awk(ask, pyenv | variables, tmp_path / "work", expected)
+
+
+@pytest.mark.parametrize("is_pinned", [False, True])
+def test_after_cd_a_hint_trusts_a_shim_unless_a_pin_is_on_the_way(tmp_path, pyenv, is_pinned):
+    pins = {"api/.python-version": "3.9.10"} if is_pinned else {}
+    work = write_tree(tmp_path / "work", {".python-version": "3.12.1", "api/a": "", **pins})
+    with mock.patch.dict(os.environ, pyenv):
+        here = Environment(shell="/bin/sh", workspace=work)
+        hint = here.hint("cd api && tox", output="pyenv: tox: command not found", status=127)
+    assert hint is None if is_pinned else LACKS in hint
 
 
 HOOK = 'PYENV_COMMAND_PATH="$PYENV_ROOT/versions/3.9.2/bin/tox"\n'
