@@ -27,7 +27,7 @@ static bool has_secret(struct arena *arena, const char *text) {
             return true;
         /* In a pin, such as tiktoken>=1, a version follows. */
         bool has_value =
-            name + 1 < each.length && word[name + 1] != '=' && strcspn(word, "<>~") > name;
+            word[name] && word[name + 1] && word[name + 1] != '=' && strcspn(word, "<>~") > name;
         for (size_t i = 0; has_value && i < COUNT_OF(names); i++)
             if (text_has_any_case(arena_copy(arena, word, name), names[i]))
                 return true;
