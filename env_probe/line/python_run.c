@@ -19,8 +19,8 @@ static bool find_python(const struct step *step, struct python *python) {
         *python = python_of_program(step->probe, &program);
         return true;
     }
-    if (path_is_absolute(step->typed) &&
-        search_path_has(step->probe, path_parent(step->probe, step->typed))) {
+    const char *folder = path_parent(step->probe, step->typed);
+    if (folder && path_is_absolute(folder) && search_path_has(step->probe, folder)) {
         *python = python_at(step->probe->system, step->typed, step->typed);
         return python->library;
     }
@@ -77,8 +77,10 @@ static struct step without_activation(const struct step *step) {
     if (!step->activation || step->typed != step->name || !step->directory ||
         step_find_file(step->activation, step_verb(step->activation), &script) != FILE_INSIDE)
         return plain;
-    const char *own = path_in(probe, path_parent(probe, script), step->name);
-    own = path_between(probe, step->directory, own);
+    const char *bin = path_parent(probe, script);
+    if (!bin)
+        return plain;
+    const char *own = path_between(probe, step->directory, path_in(probe, bin, step->name));
     plain.changed &= ~(unsigned)(CHANGED_PATH | CHANGED_VARIABLES);
     if (step_find_file(step, own, &path) != FILE_ABSENT)
         plain.typed = own;

@@ -37,6 +37,7 @@ static const jaato_aspect weather = {.size = sizeof weather,
 static void prepare(bool composed) {
     write_system();
     write_file("/work/docs/guide.md", "");
+    write_file("/work/.venv/bin/activate", "");
     (void)snprintf(workspace, sizeof workspace, "%s/work", scratch);
     (void)snprintf(
         config, sizeof config,
@@ -67,6 +68,8 @@ static const struct {
     {"python3 job.py | tail", "ModuleNotFoundError: No module named 'yaml'", "yaml: "},
     {"cc a.c | tail", "a.c:1:10: fatal error: zlib.h: No such file or directory", "zlib.h: "},
     {"cd docs && cat job.py | tail", "cat: job.py: No such file or directory", "ran in docs/"},
+    {". .venv/bin/activate && python3 job.py | tail", "ModuleNotFoundError: No module named 'yaml'",
+     "yaml: "},
 };
 
 /* The steps that follow the requests. */

@@ -101,9 +101,11 @@ static const struct python_project *project_under_test(const struct site *site,
         struct walk walk = site_walk(site, word->text);
         if (walk.error || !strchr(word->text, '/'))
             continue;
-        struct checkout there = checkout_innermost(
-            site->probe, site->checkout,
-            walk.kind == SYS_DIRECTORY ? walk.path : path_parent(site->probe, walk.path));
+        const char *folder =
+            walk.kind == SYS_DIRECTORY ? walk.path : path_parent(site->probe, walk.path);
+        if (!folder)
+            continue;
+        struct checkout there = checkout_innermost(site->probe, site->checkout, folder);
         return python_project_near(site->probe, &there);
     }
     return python_project_near(site->probe, &site->checkout);
