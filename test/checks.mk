@@ -32,7 +32,7 @@ test-release: ## Run what CI leaves for a release: valgrind, every platform, and
 
 QUICK_TESTS = $(wildcard $(addprefix test/python/test_,check*.py hint*.py hook.py))
 
-test-quick: ## Run the tests of `check` and of the hints, in about a minute. Installs nothing.
+test-quick: ## Run the tests of `check` and of the hints, in under two minutes. Installs nothing.
 	@test -f $(TOOLS)/venv/editable || { echo "Run \`make test\` once first: it installs pytest." >&2; exit 1; }
 	+@$(IN_PARALLEL) --assume-old=$(TOOLS)/venv/editable python-tests \
 	    PYTEST='--numprocesses=$(JOBS) -m "not slow and not jaato" $(QUICK_TESTS) $(PYTEST)'
