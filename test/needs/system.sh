@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# For test_real_apt.py, test_real_shells.py and test_network.py.
-apt_install sudo csh wget
+# For test_real_apt.py, test_real_shells.py, test_network.py and test_batches.py.
+apt_install sudo csh wget sqlite3 vim-tiny
 for version in 4.4 5.0; do
     conda_forge "bash-$version" "bash=$version" ||
         say "WARNING: without micromamba, the tests of bash $version are skipped"

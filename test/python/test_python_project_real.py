@@ -236,7 +236,7 @@ def test_poetry_without_poetry_and_then_in_a_worktree(made, enter):
 @pytest.mark.parametrize(
     ("release", "source", "right", "wrong"),
     [
-        ("itsdangerous==2.2.0", "src/itsdangerous/encoding.py", 'rstrip(b"=")', 'rstrip(b"=A-z")'),
+        ("blinker==1.9.0", "src/blinker/base.py", "self.is_muted = True", "self.is_muted = False"),
         ("six==1.17.0", "six.py", "text_type = str", "text_type = bytes"),
     ],
 )
