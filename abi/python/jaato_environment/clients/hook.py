@@ -47,14 +47,18 @@ def find() -> str:
 
 def run(words: list[str], event: str = "", **options: Any) -> str:
     """What it printed, which may be nothing. The options are those of subprocess.run."""
+    # An event fits in the pipe. Written later, to a hook that has ended, it would raise SIGPIPE.
+    reader, writer = os.pipe()
+    with open(writer, "wb") as pipe:
+        pipe.write(event.encode())
     try:
-        done = subprocess.run(
-            words, input=event.encode(), capture_output=True, timeout=_SECONDS, **options
-        )
+        done = subprocess.run(words, stdin=reader, capture_output=True, timeout=_SECONDS, **options)
     except OSError as error:
         raise HookError(f"{words[0]} cannot start: {error.strerror}") from None
     except subprocess.TimeoutExpired:
         raise HookError(f"{words[0]} did not answer in {_SECONDS} seconds") from None
+    finally:
+        os.close(reader)
     if done.returncode or (done.stderr and not done.stdout):
         complaint = done.stderr.decode(errors="replace").partition("\n")[0]
         raise HookError(complaint or f"{words[0]} ended with status {done.returncode}")
