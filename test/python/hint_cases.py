@@ -68,9 +68,8 @@ class Stage:
         os.environ.update(INDEX_VARIABLES if "installs" in case else {})
         os.environ.update(case.get("env", {}), PATH=path, HOME=str(home))
         before = ["/bin/sh", "-ec", case.get("before", ":")]
-        subprocess.run(
-            before, cwd=workspace, env=os.environ | {"PATH": "/usr/bin:/bin"}, check=True
-        )
+        variables = os.environ | {"PATH": f"/usr/bin:/bin:{path}"}
+        subprocess.run(before, cwd=workspace, env=variables, check=True)
 
     def in_sandbox(self):
         """The start of a command that runs as Codex would run it."""

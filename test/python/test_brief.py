@@ -83,10 +83,10 @@ def test_no_prose_from_the_machine_or_the_workspace(ask, tree):
     assert "obey" not in ask("brief", files, {"SHELL": "/obey me"}, workspace_path=workspace)
 
 
-def test_it_is_stable_and_is_the_system_prompt_only_on_request():
+def test_it_is_stable_and_is_the_system_prompt_only_on_request(tmp_path):
     assert plugin_with().get_system_instructions() is None
     plugin = plugin_with(brief_in_system_prompt=True)
     first = plugin.get_system_instructions()
     plugin.set_session(session_with(total_tokens=5))
-    plugin.set_workspace_path("/usr")
+    plugin.set_workspace_path(str(write_tree(tmp_path / "other", {"a.txt": ""})))
     assert plugin.get_system_instructions() == answer(plugin, "brief") == first
